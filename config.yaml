@@ -1,0 +1,11 @@
+# The settings that people change. docs/configuration.md lists them all.
+# Paths count from the folder in which the workflow runs.
+
+# The folder with videos.csv, events.csv and boxes.csv. Left empty, the demo runs.
+data:
+
+results: results
+seed: 0
+
+# `paper` selects all of the grounding paper's choices, and needs a GPU.
+recipe: default

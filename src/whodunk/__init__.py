@@ -1,0 +1,1 @@
+"""Find who did it in sports video, from weak labels."""

@@ -1,0 +1,5 @@
+"""`python -m whodunk`."""
+
+from whodunk.cli import main
+
+main()

@@ -1,0 +1,23 @@
+"""Names of actions."""
+
+import re
+from collections.abc import Iterable
+
+BASKETBALL = ("free-throw", "dunk", "layup", "two-point", "three-point")  # in the paper's order
+
+
+def action_key(name: str) -> str:
+    """Equal for names that differ only in case, spaces, hyphens and underscores."""
+    return re.sub(r"[\s_\-\u2010-\u2015]+", "", name).casefold()
+
+
+def spellings(names: Iterable[str]) -> dict[str, str]:
+    """One spelling for each name: the built-in one for a shot, else the first that is used."""
+    names = list(dict.fromkeys(names))
+    chosen = {action_key(name): name for name in reversed([*BASKETBALL, *names])}
+    return {name: chosen[action_key(name)] for name in names}
+
+
+def in_order(names: Iterable[str]) -> list[str]:
+    found = set(names)
+    return [*(name for name in BASKETBALL if name in found), *sorted(found - {*BASKETBALL})]

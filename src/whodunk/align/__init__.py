@@ -1,0 +1,1 @@
+"""Placing each logged shot on its release in the footage."""

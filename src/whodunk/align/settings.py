@@ -1,0 +1,7 @@
+"""Settings of alignment."""
+
+from whodunk.settings import Settings
+
+
+class AlignSettings(Settings):
+    """Settings of alignment."""

@@ -1,0 +1,28 @@
+"""The `whodunk` command: a thin layer over the functions that the rules call."""
+
+import logging
+import sys
+
+import typer
+
+from whodunk.cli import align, detect, plays, propose, ucf
+from whodunk.errors import UserError
+
+app = typer.Typer(
+    help="Find who did it in sports video. Data goes to stdout as CSV, progress to stderr.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,  # importing rich would double the time of --help
+)
+for topic in (plays, align, detect, propose, ucf):
+    app.add_typer(topic.app)
+
+
+def main() -> None:
+    logging.basicConfig(format="%(message)s")
+    logging.getLogger("whodunk").setLevel(logging.INFO)
+    try:
+        app(prog_name="whodunk")
+    except (UserError, OSError) as error:
+        sys.exit(f"whodunk: {error}")

@@ -1,0 +1,5 @@
+"""Commands that read the clock and place shots."""
+
+import typer
+
+app = typer.Typer()

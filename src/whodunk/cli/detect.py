@@ -1,0 +1,5 @@
+"""The command that lists candidates."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,5 @@
+"""Commands on play-by-play."""
+
+import typer
+
+app = typer.Typer()

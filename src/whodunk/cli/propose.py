@@ -1,0 +1,5 @@
+"""The command that proposes tubes."""
+
+import typer
+
+app = typer.Typer()

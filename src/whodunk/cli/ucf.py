@@ -1,0 +1,5 @@
+"""The command that imports UCF-Sports."""
+
+import typer
+
+app = typer.Typer()

@@ -1,0 +1,1 @@
+"""A rendered broadcast that exercises the whole workflow."""

@@ -1,0 +1,7 @@
+"""Settings of the demo."""
+
+from whodunk.settings import Settings
+
+
+class DemoSettings(Settings):
+    """Settings of the demo."""

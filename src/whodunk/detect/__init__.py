@@ -1,0 +1,1 @@
+"""The people in a frame who could be the actor."""

@@ -1,0 +1,1 @@
+"""What the learners see of each candidate, frame and tube."""

@@ -1,0 +1,1 @@
+"""Learning which candidate did the action."""

@@ -1,0 +1,42 @@
+"""Model files: safetensors, so that loading runs no code, with their settings inside."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save
+
+from whodunk.errors import UserError
+from whodunk.files import atomic
+from whodunk.store import FORMAT_VERSION, check_format
+
+
+def save_model(
+    path: str | Path, kind: str, weights: Mapping[str, np.ndarray], about: Mapping[str, Any]
+) -> None:
+    """`about` is whatever JSON the model needs beside its weights: settings, classes."""
+    header = {"kind": kind, "format_version": FORMAT_VERSION, **about}
+    arrays = {name: np.asarray(values, order="C") for name, values in weights.items()}
+    with atomic(path) as draft:
+        draft.write_bytes(save(arrays, {"whodunk": json.dumps(header)}))
+
+
+def read_header(path: str | Path) -> dict[str, Any]:
+    """The model's `kind`, `format_version` and all that was saved about it."""
+    try:
+        with safe_open(path, "numpy") as file:
+            return dict(json.loads((file.metadata() or {})["whodunk"]))
+    except (OSError, SafetensorError, KeyError, ValueError) as error:
+        raise UserError(
+            f"{path} is not a whodunk model ({error}). Give a .safetensors file of results/models/."
+        ) from None
+
+
+def load_model(path: str | Path, kind: str) -> tuple[dict[str, np.ndarray], dict[str, Any]]:
+    header = read_header(path)
+    check_format(path, header, kind)
+    with safe_open(path, "numpy") as file:
+        return {name: file.get_tensor(name) for name in file.keys()}, header  # noqa: SIM118

@@ -1,0 +1,1 @@
+"""ESPN play-by-play: fetching, parsing and classifying shots."""

@@ -1,0 +1,7 @@
+"""Settings of fetching play-by-play."""
+
+from whodunk.settings import Settings
+
+
+class PlaysSettings(Settings):
+    """Settings of fetching play-by-play."""

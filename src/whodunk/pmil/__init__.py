@@ -1,0 +1,1 @@
+"""Probabilistic multiple-instance learning on tubes."""

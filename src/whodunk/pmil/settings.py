@@ -1,0 +1,7 @@
+"""Settings of the tube study."""
+
+from whodunk.settings import Settings
+
+
+class PmilSettings(Settings):
+    """Settings of the tube study."""

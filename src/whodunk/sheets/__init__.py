@@ -1,0 +1,172 @@
+"""The three sheets of a project, checked against one another."""
+
+import os
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+import pandas as pd
+
+from whodunk.actions import spellings
+from whodunk.boxes import CORNERS
+from whodunk.errors import UserError, raise_together
+from whodunk.files import safe_name
+from whodunk.sheets.columns import COLUMNS, read_sheet
+
+
+@dataclass(frozen=True)
+class Sheets:
+    """In all three, `video` is spelt as in videos.csv, and `row` is the row of the sheet.
+
+    `game` is safe as a file name. Empty text is "", and an empty number NaN.
+    """
+
+    folder: Path
+    videos: pd.DataFrame  # video, path, split, game, plays (id, URL or absolute path), team, action
+    events: pd.DataFrame  # video, game, time_s, action, play_id
+    boxes: pd.DataFrame  # video, game, time_s, frame, x1, y1, x2, y2, visible, actor
+
+
+def read_sheets(folder: str | Path) -> Sheets:
+    problems: list[str] = []
+    sheets = read_good_rows(folder, problems)
+    raise_together(problems)
+    return sheets
+
+
+def read_good_rows(folder: str | Path, problems: list[str]) -> Sheets:
+    """All that can be read. What cannot is added to `problems`."""
+    folder = Path(folder).expanduser()
+    if not (folder / "videos.csv").is_file():
+        raise UserError(
+            f"There is no videos.csv in {folder}. Set `data` to the folder with the sheets, "
+            "or start one with `whodunk init`."
+        )
+    videos, events, boxes = (read_sheet(folder / name, problems) for name in COLUMNS)
+    if videos.empty and not problems:
+        problems.append(f"{folder / 'videos.csv'} lists no videos. Add a row for each file.")
+    videos_are_whole = not problems
+    spelt = spellings([*videos.action, *events.action])
+    videos = _complete_videos(videos.assign(action=videos.action.map(spelt)), folder)
+    events = _link(events.assign(action=events.action.map(spelt)), videos, folder)
+    sheets = Sheets(folder, videos, events, _link(boxes, videos, folder))
+    for name, rows, fault in _faults(sheets, videos_are_whole):
+        problems += [
+            f"{folder / name}, row {row['row']}: {fault.format(**row)}"
+            for row in rows.to_dict("records")
+        ]
+    return sheets
+
+
+def resolve(folder: Path, name: str) -> str:
+    """The absolute path of a file that a sheet names, also when typed on Windows or a Mac."""
+    spelt = [name, *(unicodedata.normalize(f, name.replace("\\", "/")) for f in ("NFC", "NFD"))]
+    paths = [folder / os.path.expanduser(each) for each in dict.fromkeys(spelt)]
+    return os.path.realpath(next((path for path in paths if os.path.exists(path)), paths[0]))
+
+
+def _complete_videos(videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    """Rows of one game may leave its `plays` and `team` to another row."""
+    plays = [
+        source if not source or source.isdigit() or "://" in source else resolve(folder, source)
+        for source in videos.plays
+    ]
+    names = [row.game or row.plays or row.video for row in videos.itertuples()]
+    first = {name.casefold(): name for name in reversed(names)}
+    videos = videos.assign(
+        path=[resolve(folder, name) for name in videos.video],
+        game=[safe_name(first[name.casefold()]) for name in names],
+        plays=plays,
+    ).astype({"path": str, "game": str, "plays": str})
+    for column in ("plays", "team"):
+        given = videos[column].where(videos[column] != "")
+        videos[column] = given.fillna(given.groupby(videos.game).transform("first")).fillna("")
+    return videos
+
+
+def _link(rows: pd.DataFrame, videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
+    """Two spellings of one path are one video. An unlisted video gets the game ""."""
+    listed = dict(zip(videos.path, videos.video, strict=True))
+    spelt = {name: listed.get(resolve(folder, name), name) for name in set(rows.video)}
+    video = rows.video.map(spelt).astype(str)
+    games = dict(zip(videos.video, videos.game, strict=True))
+    return rows.assign(video=video, game=video.map(games).fillna("").astype(str))
+
+
+def _faults(sheets: Sheets, videos_are_whole: bool) -> Iterator[tuple[str, pd.DataFrame, str]]:
+    """Each kind of fault: its sheet, the rows that have it, and the message for such a row."""
+    videos, events, boxes = sheets.videos, sheets.events, sheets.boxes
+
+    def disagree(rows: pd.DataFrame, key: str, column: str) -> pd.DataFrame:
+        return rows[rows[column] != rows.groupby(key)[column].transform("first")]
+
+    for rows, fault in [
+        (videos[videos.path.duplicated()], "{video} is listed twice. Remove one row."),
+        (
+            disagree(videos, "game", "split"),
+            "game {game} is in both splits. Put all its videos in one.",
+        ),
+        (
+            disagree(videos, "game", "plays"),
+            "game {game} has two `plays`. Give it one, or name the games apart.",
+        ),
+        (disagree(videos, "game", "team"), "game {game} has two `team`s. Give it one."),
+        (
+            disagree(videos[videos.plays != ""], "plays", "game"),
+            "{plays} is also the play-by-play of another game. Give both rows one `game`.",
+        ),
+    ]:
+        yield "videos.csv", rows, fault
+
+    direct, corrections = events[events.play_id == ""], events[events.play_id != ""]
+    logged = {"", *videos.game[videos.plays != ""]}
+    for rows, fault in [
+        (direct[direct.time_s.isna()], "`time_s` is empty. Give the time, or remove the row."),
+        (
+            events[(events.action == "") & ((events.play_id == "") | ~events.game.isin(logged))],
+            "`action` is empty. Name the action, or remove the row.",
+        ),
+        (
+            direct[direct.duplicated(["video", "time_s"]) & direct.time_s.notna()],
+            "{video} already has an event at {time_s} s. Remove one.",
+        ),
+        (
+            corrections[corrections.duplicated(["game", "play_id"])],
+            "play {play_id} is corrected twice. Remove one row.",
+        ),
+    ]:
+        yield "events.csv", rows, fault
+
+    shown = boxes[boxes.visible]
+    for rows, fault in [
+        (
+            boxes[boxes.time_s.isna() & boxes.frame.isna()],
+            "the box has no moment. Give `time_s` or `frame`.",
+        ),
+        (
+            shown[shown[CORNERS].isna().any(axis=1)],
+            "a corner is missing. Give x1, y1, x2 and y2, or set `visible` to 0.",
+        ),
+        (
+            shown[(shown.x2 <= shown.x1) | (shown.y2 <= shown.y1)],
+            "x2 and y2 must exceed x1 and y1. Give corners, not a width and height.",
+        ),
+        (
+            shown[(shown[CORNERS] <= 1).all(axis=1)],
+            "the corners look like fractions of the frame. Give pixels.",
+        ),
+        (
+            boxes[
+                boxes.duplicated(["video", "time_s", "frame", "actor"])
+                & ~boxes.drop(columns="row").duplicated()
+            ],
+            "{video} has another box at this moment. Remove one, or tell them apart by `actor`.",
+        ),
+    ]:
+        yield "boxes.csv", rows, fault
+
+    if videos_are_whole:  # else the rows that failed there would be reported again here
+        for name, rows in (("events.csv", events), ("boxes.csv", boxes)):
+            unlisted = rows[rows.game == ""].drop_duplicates("video")
+            yield name, unlisted, "{video} is not in videos.csv. Add it there, or fix the name."

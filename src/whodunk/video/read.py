@@ -1,0 +1,202 @@
+"""Frames as displayed, at their true times."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import av
+import numpy as np
+from av.container import InputContainer
+from av.video.reformatter import VideoReformatter
+
+from whodunk.errors import UserError
+
+MOST_PIXELS = 8192 * 4320
+SLACK_S = 1e-3  # Matroska, and people, round times to a millisecond
+DECODE_AHEAD_S = 1.5  # beyond this, seeking to a key frame is likely quicker than decoding on
+
+
+@dataclass(frozen=True)
+class Frame:
+    time_s: float
+    _picture: av.VideoFrame
+    _video: "Video"
+
+    def rgb(self, height: int | None = None) -> np.ndarray:
+        """The picture upright with square pixels, `height` lines high if that is given."""
+        return self._video._display(self._picture, height or self._video.height)
+
+
+class Video:
+    """An open video. Times count from its first frame. Use one iterator at a time."""
+
+    def __init__(self, path: str | Path) -> None:
+        self.path = Path(path)
+        self._container, self._stream = self._open()
+        self._stream.thread_type = "AUTO"
+        self.fps = Fraction(self._stream.guessed_rate or self._stream.average_rate or 25)
+        self._tick_s = float(self._stream.time_base or 1 / self.fps)
+        # AVI stores no presentation times: its frames are shown on the ticks of the decoder.
+        self._decode_order = self._container.format.name == "avi"
+        self._reformatter = VideoReformatter()
+        self._origin_s, self._sought = 0.0, False
+        first = next(self._decode(), None)
+        if first is None:
+            raise self._broken("it has no frames")
+        self._origin_s = first.time_s
+        self._turns = round(first._picture.rotation / 90) % 4
+        pixel_shape = self._stream.sample_aspect_ratio or 1
+        size = round(first._picture.width * pixel_shape), first._picture.height
+        self.width, self.height = size[::-1] if self._turns % 2 else size
+        self._current: Frame | None = None
+        self._following: Frame | None = None
+        self._decoded: Iterator[Frame] = iter(())
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._container.close()
+
+    @cached_property
+    def duration_s(self) -> float:
+        """Where the last frame ends. Headers count the sound too, or lie."""
+        stated_s = (self._container.duration or 0) / av.time_base
+        ticks = self._packet_ticks(stated_s - 10) if stated_s > 60 else []
+        if ticks and not self._decode_order:
+            last_s = ticks[-1] * self._tick_s - self._origin_s
+        else:
+            last_s = self.frame_times()[-1]
+        return float(last_s + 1 / self.fps)
+
+    def frame_times(self) -> np.ndarray:
+        """The time of every frame, by its number. Reads the whole file but decodes nothing."""
+        times = np.array(self._packet_ticks(0)) * self._tick_s
+        times -= times[0] if self._decode_order else self._origin_s
+        return np.maximum(times[times > -SLACK_S], 0)
+
+    def frames(self, start_s: float = 0, end_s: float = math.inf) -> Iterator[Frame]:
+        """Every frame from `start_s` up to, and without, `end_s`."""
+        self._go_to(start_s)
+        while self._current and self._current.time_s < end_s - SLACK_S:
+            if self._current.time_s >= start_s - SLACK_S:
+                yield self._current
+            self._advance()
+
+    def at(self, time_s: float) -> Frame:
+        """The frame nearest to a time. Quickest when times are asked for in order."""
+        self._go_to(time_s)
+        near = [frame for frame in (self._current, self._following) if frame]
+        return min(near, key=lambda frame: abs(frame.time_s - time_s))
+
+    def keyframes(self) -> Iterator[Frame]:
+        """The frames that decode alone, some twenty times faster than all."""
+        with Video(self.path) as own:
+            own._rewind(0)
+            yield from own._decode(keys_only=True)
+
+    def _open(self) -> tuple[InputContainer, av.VideoStream]:
+        if not self.path.is_file():
+            raise UserError(f"The video {self.path} does not exist. Check its name and folder.")
+        try:
+            # An absolute path is never taken for a protocol, and a playlist gets no network.
+            container = av.open(
+                str(self.path.absolute()),
+                options={"protocol_whitelist": "file"},
+                metadata_errors="replace",
+            )
+        except av.FFmpegError as error:
+            raise self._broken(error.strerror) from None
+        cover = av.stream.Disposition.attached_pic
+        stream = next((s for s in container.streams.video if not s.disposition & cover), None)
+        if stream is None or stream.codec_context is None:
+            raise self._broken("it has no picture that ffmpeg can decode")
+        if stream.width * stream.height > MOST_PIXELS:
+            size = f"{stream.width}x{stream.height}"
+            raise UserError(f"{self.path} is {size}, past the limit of 8K. Scale it down.")
+        return container, stream
+
+    def _broken(self, cause: str) -> UserError:
+        return UserError(f"{self.path} is not a readable video ({cause}). Replace or re-encode it.")
+
+    def _packet_ticks(self, from_s: float) -> list[int]:
+        container, stream = self._open()
+        with container:
+            try:
+                if from_s:
+                    container.seek(int((from_s + self._origin_s) / self._tick_s), stream=stream)
+                packets = (p for p in container.demux(stream) if p.size and not p.is_discard)
+                ticks = [p.dts if self._decode_order else p.pts for p in packets]
+            except av.FFmpegError as error:
+                raise self._broken(error.strerror) from None
+        return sorted(tick for tick in ticks if tick is not None)
+
+    def _decode(self, keys_only: bool = False) -> Iterator[Frame]:
+        time_s = None
+        for picture in self._pictures(keys_only):
+            if time_s is None and not picture.key_frame and self._sought:
+                continue  # after a seek, it refers to pictures that were not decoded
+            tick = picture.dts if self._decode_order and not keys_only else picture.pts
+            if tick is not None:
+                time_s = tick * self._tick_s - self._origin_s
+            else:
+                time_s = 0.0 if time_s is None else time_s + float(1 / self.fps)
+            yield Frame(time_s, picture, self)
+
+    def _pictures(self, keys_only: bool) -> Iterable[av.VideoFrame]:
+        try:
+            for packet in self._container.demux(self._stream):
+                if keys_only and packet.size and not packet.is_keyframe:
+                    continue
+                try:
+                    yield from packet.decode()
+                except av.InvalidDataError:
+                    continue  # recordings off the air have glitches; players go on too
+        except av.FFmpegError as error:
+            raise self._broken(error.strerror) from None
+
+    def _rewind(self, time_s: float) -> None:
+        """Continue decoding from a key frame at about `time_s`."""
+        self._sought = time_s > 0
+        if time_s > 0:
+            try:
+                tick = int((time_s + self._origin_s) / self._tick_s)
+                self._container.seek(tick, stream=self._stream)
+                return
+            except av.FFmpegError:
+                self._sought = False
+        # Seeking to the start misses the first frames of MPEG-TS.
+        self._container.close()
+        self._container, self._stream = self._open()
+        self._stream.thread_type = "AUTO"
+
+    def _advance(self) -> None:
+        self._current, self._following = self._following, next(self._decoded, None)
+
+    def _go_to(self, time_s: float) -> None:
+        """Make `_current` the last frame at or before a time, or else the first."""
+        if not self._current or not -SLACK_S <= time_s - self._current.time_s < DECODE_AHEAD_S:
+            margin_s = 0.0
+            while True:  # a seek can land late, where a container has no index
+                self._rewind(time_s - margin_s)
+                self._decoded = self._decode()
+                self._current = next(self._decoded, None)
+                if margin_s >= time_s or (self._current and self._current.time_s <= time_s):
+                    break
+                margin_s = 2 * margin_s + 0.5
+            self._following = next(self._decoded, None)
+        while self._following and self._following.time_s <= time_s:
+            self._advance()
+
+    def _display(self, picture: av.VideoFrame, height: int) -> np.ndarray:
+        size = max(1, round(self.width * height / self.height)), height
+        if picture.interlaced_frame:  # one field, as two moments in a picture comb every edge
+            both = self._reformatter.reformat(picture, format="rgb24").to_ndarray()
+            picture = av.VideoFrame.from_ndarray(np.ascontiguousarray(both[::2]), format="rgb24")
+        width, height = size[::-1] if self._turns % 2 else size
+        image = self._reformatter.reformat(picture, width, height, "rgb24").to_ndarray()
+        return np.ascontiguousarray(np.rot90(image, self._turns))

@@ -1,0 +1,20 @@
+rule render_table:
+    input:
+        R + "/scores/{name}.json",
+    output:
+        csv=R + "/tables/{name}.csv",
+        tex=R + "/tables/{name}.tex",
+    log:
+        R + "/logs/render_table/{name}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=500,
+        runtime=5,
+        gpu=0,
+    params:
+        code=code_of("render_table"),
+    script:
+        "../scripts/render_table.py"
