@@ -1,0 +1,56 @@
+"""The K people in each frame of a clip who may be the actor."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from whodunk.boxes import iou
+from whodunk.detect.detector import Detections
+from whodunk.detect.settings import DetectSettings
+
+SAME_PERSON_IOU = 0.7  # players in a tangle overlap nearly as much
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """Best first in each frame. Padding is zero, and false in `mask`."""
+
+    boxes: np.ndarray  # [T, K, 4]
+    scores: np.ndarray  # [T, K]
+    mask: np.ndarray  # [T, K]
+    ball: np.ndarray  # [T, 3]: x, y and score, which is 0 where it was not found
+    basket: np.ndarray  # [T, 3]
+
+
+def find_candidates(
+    detector: Callable[[Sequence[np.ndarray]], list[Detections]],
+    frames: Sequence[np.ndarray],
+    settings: DetectSettings,
+) -> Candidates:
+    """`frames` are the RGB pictures of one clip, in order, or a single picture."""
+    return choose_candidates(detector(frames), settings.candidates)
+
+
+def choose_candidates(clip: Sequence[Detections], most: int) -> Candidates:
+    boxes = np.zeros((len(clip), most, 4), np.float32)
+    scores = np.zeros((len(clip), most), np.float32)
+    for t, found in enumerate(clip):
+        kept = distinct(found.boxes, found.scores)[:most]
+        boxes[t, : len(kept)], scores[t, : len(kept)] = found.boxes[kept], found.scores[kept]
+    ball = _best([found.balls for found in clip])
+    return Candidates(boxes, scores, scores > 0, ball, _best([found.baskets for found in clip]))
+
+
+def distinct(boxes: np.ndarray, scores: np.ndarray) -> list[int]:
+    """The best box of each person, best first."""
+    same = iou(boxes[:, None], boxes) > SAME_PERSON_IOU
+    kept: list[int] = []
+    for index in np.argsort(-scores, kind="stable").tolist():
+        if not same[index, kept].any():
+            kept.append(index)
+    return kept
+
+
+def _best(points: list[np.ndarray]) -> np.ndarray:
+    return np.array([seen[0] if len(seen) else (0, 0, 0) for seen in points], np.float32)

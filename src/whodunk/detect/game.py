@@ -1,0 +1,35 @@
+"""The candidates of all a game's clips, from its file of frames to a file of their own."""
+
+import logging
+from pathlib import Path
+
+import numpy as np
+
+from whodunk import store
+from whodunk.detect.candidates import find_candidates
+from whodunk.detect.load import load_detector
+from whodunk.detect.settings import DetectSettings
+from whodunk.framefile import read_clips
+
+log = logging.getLogger(__name__)
+
+
+def detect_game(frames_path: str | Path, path: str | Path, settings: DetectSettings) -> None:
+    """The file has each array of `Candidates` with a leading axis of clips."""
+    with store.read(frames_path, "frames") as frames:
+        shape, earlier = frames["times_s"].shape, store.settings_of(frames)
+    detector = load_detector(settings)
+    recorded = {**earlier, "detect": settings.model_dump(mode="json")}
+    with store.create(path, "candidates", recorded) as file:
+        file.create_dataset("boxes", (*shape, settings.candidates, 4), np.float32)
+        file.create_dataset("scores", (*shape, settings.candidates), np.float32)
+        file.create_dataset("mask", (*shape, settings.candidates), bool)
+        file.create_dataset("ball", (*shape, 3), np.float32)
+        file.create_dataset("basket", (*shape, 3), np.float32)
+        for row, clip in enumerate(read_clips(frames_path)):
+            for name, values in vars(find_candidates(detector, clip.images, settings)).items():
+                file[name][row] = values
+        counts = file["mask"][()].sum(-1)
+    log.info(
+        "%d candidates in %d frames; %d have none.", counts.sum(), counts.size, (counts == 0).sum()
+    )
