@@ -19,7 +19,7 @@ from whodunk.plays.load import load_shots
 from whodunk.sheets import read_sheets
 from whodunk.video.read import Video
 
-DEFAULT = DemoSettings()
+DEFAULT = DemoSettings(timed=True)
 PAPER_SCALE = DemoSettings(train_games=13, test_games=6, train_shots=746, test_shots=398)
 
 
