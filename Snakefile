@@ -1,4 +1,4 @@
-"""whodunk: from footage and weak labels to tables. Run `snakemake --cores all`."""
+# whodunk: from footage and weak labels to tables. Run `snakemake --cores all`.
 
 from snakemake.utils import min_version
 

@@ -11,7 +11,7 @@ from whodunk.files import atomic
 # Read as text whatever they hold: the id 007 is not the number 7, and the team NA is not missing.
 TEXT_COLUMNS = (
     *("video", "game", "clip", "split", "play_id", "team", "home", "away"),
-    *("player", "action", "text", "status", "reason"),
+    *("player", "action", "text", "status", "reason", "doubt"),
 )
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])(?!-?[\d.]+$)")
 _GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")
@@ -39,4 +39,8 @@ def write_csv(frame: pd.DataFrame, target: str | Path | TextIO) -> None:
 
 def read_csv(path: str | Path) -> pd.DataFrame:
     """Read back what `write_csv` wrote. Missing text is "", and a missing number NaN."""
-    return pd.read_csv(path, converters=dict.fromkeys(TEXT_COLUMNS, unguard))
+    frame = pd.read_csv(
+        path, dtype=dict.fromkeys(TEXT_COLUMNS, str), keep_default_na=False, na_values=[""]
+    )
+    text = frame.columns.intersection(TEXT_COLUMNS)
+    return frame.assign(**{name: frame[name].fillna("").map(unguard).astype(str) for name in text})

@@ -16,6 +16,7 @@ from av.video.reformatter import VideoReformatter
 from whodunk.errors import UserError
 
 MOST_PIXELS = 8192 * 4320
+MOST_FPS = 300  # a higher rate is the time base of a variable-rate file
 SLACK_S = 1e-3  # Matroska, and people, round times to a millisecond
 DECODE_AHEAD_S = 1.5  # beyond this, seeking to a key frame is likely quicker than decoding on
 
@@ -38,7 +39,8 @@ class Video:
         self.path = Path(path)
         self._container, self._stream = self._open()
         self._stream.thread_type = "AUTO"
-        self.fps = Fraction(self._stream.guessed_rate or self._stream.average_rate or 25)
+        rates = (self._stream.guessed_rate, self._stream.average_rate, 30)
+        self.fps = Fraction(next(rate for rate in rates if rate and rate <= MOST_FPS))
         self._tick_s = float(self._stream.time_base or 1 / self.fps)
         # AVI stores no presentation times: its frames are shown on the ticks of the decoder.
         self._decode_order = self._container.format.name == "avi"
@@ -120,7 +122,7 @@ class Video:
             raise UserError(f"{self.path} is {size}, past the limit of 8K. Scale it down.")
         return container, stream
 
-    def _broken(self, cause: str) -> UserError:
+    def _broken(self, cause: str | None) -> UserError:
         return UserError(f"{self.path} is not a readable video ({cause}). Replace or re-encode it.")
 
     def _packet_ticks(self, from_s: float) -> list[int]:
@@ -196,7 +198,7 @@ class Video:
         size = max(1, round(self.width * height / self.height)), height
         if picture.interlaced_frame:  # one field, as two moments in a picture comb every edge
             both = self._reformatter.reformat(picture, format="rgb24").to_ndarray()
-            picture = av.VideoFrame.from_ndarray(np.ascontiguousarray(both[::2]), format="rgb24")
+            picture = av.VideoFrame.from_ndarray(both[::2].astype(np.uint8), format="rgb24")
         width, height = size[::-1] if self._turns % 2 else size
         image = self._reformatter.reformat(picture, width, height, "rgb24").to_ndarray()
         return np.ascontiguousarray(np.rot90(image, self._turns))
