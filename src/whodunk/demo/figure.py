@@ -46,6 +46,9 @@ class Figure(NamedTuple):
     def pixel(self, point: Point) -> Point:
         return self.x + self.facing * point[0] * self.px_per_ft, self.y - point[1] * self.px_per_ft
 
+    def scaled(self, by: float) -> "Figure":
+        return self._replace(x=by * self.x, y=by * self.y, px_per_ft=by * self.px_per_ft)
+
     @property
     def box(self) -> tuple[float, float, float, float]:
         body = skeleton(self.pose)

@@ -90,11 +90,12 @@ def _replay(game: Game, scene: Scene, time_s: float, height: int) -> np.ndarray:
 
 
 def _drill_frames(drill: drills.Drill) -> Iterator[np.ndarray]:
-    teams = [*LIGHT_TEAMS, *DARK_TEAMS]
-    court = backdrop(Camera(drills.HEIGHT, pan=20 * (drill.number % 5)), teams[0].colour)
+    # Painted large and scaled down: at this size, jagged limbs do not read as people.
+    scale, teams = 4, [*LIGHT_TEAMS, *DARK_TEAMS]
+    court = backdrop(Camera(scale * drills.HEIGHT, pan=80 * (drill.number % 5)), teams[0].colour)
     for frame in range(drills.FRAMES):
-        image = court[:, : drills.WIDTH].copy()
+        image = court[:, : scale * drills.WIDTH].copy()
         for figure in reversed(drill.figures(frame)):
             kit = teams[(figure.person + drill.number) % len(teams)].colour
-            paint_person(image, figure, kit, kit)
-        yield image
+            paint_person(image, figure.scaled(scale), kit, kit)
+        yield cv2.resize(image, (drills.WIDTH, drills.HEIGHT), interpolation=cv2.INTER_AREA)

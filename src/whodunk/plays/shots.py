@@ -82,5 +82,5 @@ def _shooter_named_in(text: str) -> str:
         return ""
     if verb[1] != "blocks":
         return text[: verb.start()]
-    blocked = re.match(r" (.+?) ?'s?(?: |$)", text[verb.end() :])
+    blocked = re.match(r" (.+?) ?['\u2019]s?(?: |$)", text[verb.end() :])
     return blocked[1] if blocked else ""
