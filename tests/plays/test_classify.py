@@ -50,6 +50,7 @@ def test_shots_that_the_data_settles(kind, text, fields, action):
         (STEP_BACK, "misses step back jumpshot", {"at": NOWHERE}, "no worth or position"),
         (STEP_BACK, "misses two point shot", {"at": (25, 30)}, "disagree"),
         ("Layup Shot", "makes layup", {"pointsAttempted": 3}, "worth 3"),
+        ("Jump Shot", "makes three point jumper", {"scoreValue": 2}, "worth 2"),
         ("Not Available", "makes two point shot", {"scoreValue": 2}, "no play type"),
         ("", "Jo Dunk misses two point shot", {}, "no play type"),
     ],

@@ -36,7 +36,7 @@ def test_classes_survive_the_loss_of_stated_points(real_data, name, removed):
 
 def official_shots(path):
     log = pd.read_csv(path)
-    log = log[log.EVENTMSGTYPE <= 3].query("EVENTMSGTYPE >= 1")
+    log = log[log.EVENTMSGTYPE.isin([1, 2, 3])]  # made, missed, free throw
     for row in log.itertuples():
         is_home = row.PLAYER1_TEAM_ABBREVIATION == "CLE"
         text = row.HOMEDESCRIPTION if is_home else row.VISITORDESCRIPTION
@@ -64,6 +64,16 @@ def test_the_warriors_game_agrees_with_the_leagues_log(real_data):
     print(f"{sum(agreed)} of {len(agreed)} agree; ESPN lists {len(shots)}")
     assert len(agreed) >= 200
     assert sum(agreed) / len(agreed) >= 0.99
+
+
+@pytest.mark.parametrize(
+    ("name", "whole"),
+    [(GAMES[0], True), (GAMES[1], False), ("espnfitt_nba_400828509_GSW.html", True)],
+)
+def test_only_finished_games_would_be_saved(real_data, name, whole):
+    game = read_game(real_data / "espn" / name)
+    assert game.id in name
+    assert (game.competition.final and game.reaches_the_end) == whole
 
 
 def test_an_excerpt_of_overtime(real_data):

@@ -12,6 +12,7 @@ NBA_LINE_FT = (23.75, 22.0)
 OTHER_LINE_FT = (22.15, 21.65)
 # Positions are whole feet, so within this of the line a shot can be on either side of it.
 MARGIN_FT = 0.75
+SAYS_THREE = re.compile(r"\b(three|3)[ -](point|pt)", re.IGNORECASE)
 
 
 class Label(NamedTuple):
@@ -34,6 +35,8 @@ def classify(shot: Shot, league: str) -> Label:
         return Label(style, f"logged as a {style} but worth {points}")
     if points == 1:
         return Label("free-throw", f"logged as {shot.kind} but worth 1" if typed else "")
+    if points == 2 and SAYS_THREE.search(shot.text):
+        return Label("two-point", "described as a three but worth 2")
     label = Label("three-point" if points == 3 else "two-point")
     if points is None:
         label = _by_range(shot, league)
@@ -64,10 +67,9 @@ def _style(words: str) -> str | None:
 def _by_range(shot: Shot, league: str) -> Label:
     """Two or three, for a shot whose worth is not stated."""
     beyond_ft = _beyond_the_line_ft(shot, league)
-    says_three = bool(re.search(r"\b(three|3)[ -](point|pt)", shot.text, re.IGNORECASE))
     # ESPN leaves "three point" out of some threes, but never out of a plain jumper's text.
     says_two = bool(re.search(r"\btwo[ -]point|\bjumper\b", shot.text, re.IGNORECASE))
-    if says_three:
+    if SAYS_THREE.search(shot.text):
         return Label("three-point")
     if beyond_ft is None:
         close_by_nature = "Hook" in shot.kind or "Floating" in shot.kind

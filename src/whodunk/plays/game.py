@@ -7,6 +7,7 @@ import re
 from typing import Annotated, Any, Literal
 
 from pydantic import (
+    AliasChoices,
     AliasPath,
     AwareDatetime,
     BaseModel,
@@ -51,7 +52,7 @@ class Record(BaseModel):
 
 class Team(Record):
     id: str
-    abbreviation: Text
+    abbreviation: Text = Field(validation_alias=AliasChoices("abbreviation", "id"))
     full_name: Text = _at("displayName", default="")
     short_name: Text = _at("shortDisplayName", default="")
     name: Text = ""
