@@ -1,10 +1,12 @@
 """Settings of the demo."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from whodunk.settings import Settings
+
+Delay = Annotated[float, Field(ge=-2, le=10)]
 
 
 class DemoSettings(Settings):
@@ -26,7 +28,7 @@ class DemoSettings(Settings):
     )
     periods: int = Field(default=4, ge=1, le=4, description="Periods before overtime.")
     period_s: int = Field(default=720, ge=60, le=1200, description="Length of a period.")
-    logging_delay_s: tuple[float, float] = Field(
+    logging_delay_s: tuple[Delay, Delay] = Field(
         default=(-0.5, 2.5), description="Least and most that the log is later than the release."
     )
     timed: bool = Field(
