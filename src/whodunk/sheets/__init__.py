@@ -12,6 +12,7 @@ from whodunk.actions import spellings
 from whodunk.boxes import CORNERS
 from whodunk.errors import UserError, raise_together
 from whodunk.files import safe_name
+from whodunk.plays.source import is_game_id
 from whodunk.sheets.columns import COLUMNS, read_sheet
 
 
@@ -69,7 +70,7 @@ def resolve(folder: Path, name: str) -> str:
 def _complete_videos(videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
     """Rows of one game may leave its `plays` and `team` to another row."""
     plays = [
-        source if not source or source.isdigit() or "://" in source else resolve(folder, source)
+        source if not source or is_game_id(source) else resolve(folder, source)
         for source in videos.plays
     ]
     names = [row.game or row.plays or row.video for row in videos.itertuples()]
@@ -91,7 +92,7 @@ def _link(rows: pd.DataFrame, videos: pd.DataFrame, folder: Path) -> pd.DataFram
     spelt = {name: listed.get(resolve(folder, name), name) for name in set(rows.video)}
     video = rows.video.map(spelt).astype(str)
     games = dict(zip(videos.video, videos.game, strict=True))
-    return rows.assign(video=video, game=video.map(games).fillna("").astype(str))
+    return rows.assign(video=video, game=video.map(lambda name: games.get(name, "")).astype(str))
 
 
 def _faults(sheets: Sheets, videos_are_whole: bool) -> Iterator[tuple[str, pd.DataFrame, str]]:

@@ -83,9 +83,11 @@ def _parse(path: Path, grid: Grid, problems: list[str]) -> list[list[Any]]:
             faults.append(f"has more cells than the header. Quote those holding '{grid.delimiter}'")
         for name, column in columns.items():
             try:
+                if "\n" in record.get(name, ""):
+                    raise ValueError("runs over several lines. Look for an open quote")
                 row.append(parsers[name](record[name]) if name in record else column.default)
             except ValueError as error:
-                faults.append(f"{name} {record[name]!r} {error}")
+                faults.append(f"{name} {record[name][:60]!r} {error}")
             if name not in record and column.default is None:
                 faults.append(f"`{name}` is empty. Fill it in, or remove the row")
         problems += [f"{path}, row {number}: {fault}." for fault in faults]

@@ -99,7 +99,8 @@ class Video:
         """The frames that decode alone, some twenty times faster than all."""
         with Video(self.path) as own:
             own._rewind(0)
-            yield from own._decode(keys_only=True)
+            frames = own._decode(keys_only=not self._decode_order)  # AVI needs all, for the times
+            yield from (frame for frame in frames if frame._picture.key_frame)
 
     def _open(self) -> tuple[InputContainer, av.VideoStream]:
         if not self.path.is_file():
@@ -142,7 +143,7 @@ class Video:
         for picture in self._pictures(keys_only):
             if time_s is None and not picture.key_frame and self._sought:
                 continue  # after a seek, it refers to pictures that were not decoded
-            tick = picture.dts if self._decode_order and not keys_only else picture.pts
+            tick = picture.dts if self._decode_order else picture.pts
             if tick is not None:
                 time_s = tick * self._tick_s - self._origin_s
             else:

@@ -1,0 +1,163 @@
+"""Video as people have it. Each frame shows its own number, as a row of bits."""
+
+import subprocess
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from whodunk.errors import UserError
+from whodunk.video.clips import cut_clip, sample_clip
+from whodunk.video.read import Video
+from whodunk.video.settings import ClipSettings
+from whodunk.video.write import find_ffmpeg, write_video
+
+WIDTH, HEIGHT, BITS, SECONDS = 160, 96, 10, 5
+MARK = 16, 60, 48, 84  # a box that is white in every frame
+H264 = "-c:v libx264 -preset veryfast -g 30 -pix_fmt yuv420p"
+
+
+def numbered(number):
+    image = np.zeros((HEIGHT, WIDTH, 3), np.uint8)
+    image[:40] = 255 * (number >> np.arange(BITS) & 1).repeat(WIDTH // BITS)[:, None]
+    image[MARK[1] : MARK[3], MARK[0] : MARK[2]] = 255
+    return image
+
+
+def number_of(image):
+    columns = ((np.arange(BITS) + 0.5) * image.shape[1] / BITS).astype(int)
+    return int((image[image.shape[0] // 5, columns, 0] > 128) @ (1 << np.arange(BITS)))
+
+
+def ffmpeg(*arguments, frames=None):
+    command = [find_ffmpeg(), "-y", "-loglevel", "error", *map(str, arguments)]
+    subprocess.run(command, input=frames, check=True, timeout=60)
+
+
+def encode(path, fps, options, seconds=SECONDS):
+    count = round(seconds * Fraction(fps))
+    raw = f"-f rawvideo -pix_fmt rgb24 -s {WIDTH}x{HEIGHT} -r {fps} -i pipe:"
+    frames = np.stack([numbered(n) for n in range(count)]).tobytes()
+    ffmpeg(*raw.split(), *options.split(), path, frames=frames)
+    return np.arange(count) / float(Fraction(fps))
+
+
+def check(path, times_s, numbers=None):
+    numbers = np.arange(len(times_s)) if numbers is None else numbers
+    with Video(path) as video:
+        np.testing.assert_allclose(video.frame_times(), times_s, atol=2e-3)
+        assert video.duration_s == pytest.approx(times_s[-1] + 1 / video.fps, abs=2e-3)
+        assert [number_of(frame.rgb()) for frame in video.frames()] == list(numbers)
+        for event_s in (3.3, 0.1, times_s[-1], 1.9):
+            clip = sample_clip(video, event_s, ClipSettings())
+            places = np.abs(times_s - clip.times_s[:, None]).argmin(1)
+            np.testing.assert_allclose(clip.times_s, times_s[places], atol=2e-3)
+            assert [number_of(image) for image in clip.images] == list(numbers[places])
+            assert clip.times_s[0] - 0.12 < event_s < clip.times_s[-1] + 0.12
+            assert np.ptp(clip.times_s) == pytest.approx(8 / 9, abs=0.1)
+        for frame in video.keyframes():
+            assert number_of(frame.rgb()) == numbers[np.abs(times_s - frame.time_s).argmin()]
+        rows, columns = np.nonzero(clip.images[0][50:, :, 1] > 128)
+        found = columns.min(), rows.min() + 50, columns.max() + 1, rows.max() + 51
+        np.testing.assert_allclose(found, MARK, atol=1)
+
+
+@pytest.mark.parametrize(
+    ("name", "fps", "options"),
+    [
+        ("plain.mp4", "30000/1001", H264),
+        ("open-gop.mp4", "25", H264 + " -x264-params open-gop=1"),
+        ("film.mkv", "24000/1001", H264),
+        ("late.mkv", "50", H264 + " -output_ts_offset 7.5"),
+        ("ten-bit.mov", "60", "-c:v libx265 -pix_fmt yuv420p10le -g 30 -x265-params log-level=0"),
+        ("h264.avi", "25", H264),
+        ("xvid.avi", "25", "-c:v mpeg4 -bf 2 -q:v 3"),
+        ("h264.ts", "60000/1001", H264),
+        ("interlaced.ts", "25", "-c:v mpeg2video -bf 2 -q:v 3 -vf setfield=tff -flags +ilme+ildct"),
+        ("vp9.webm", "30", "-c:v libvpx-vp9 -deadline realtime -g 30 -pix_fmt yuv420p"),
+        ("narrow-pixels.mp4", "25", H264 + " -vf scale=120:96,setsar=4/3"),
+        ("odd.mp4", "25", H264.replace("420", "444") + " -vf pad=161:97"),
+        ("longer-sound.mp4", "25", "-f lavfi -i sine=d=7 " + H264),
+        ('-a: "b" é\'%d.mp4', "25", H264),
+    ],
+)
+def test_the_right_frames_are_sampled(tmp_path, name, fps, options):
+    check(tmp_path / name, encode(tmp_path / name, fps, options))
+
+
+def test_variable_rate(tmp_path):
+    thinned = r" -vf select=lt(n\,60)+not(mod(n\,3)) -vsync vfr"
+    times_s = encode(tmp_path / "v.mkv", "30", H264 + thinned)
+    numbers = np.array([n for n in range(len(times_s)) if n < 60 or n % 3 == 0])
+    check(tmp_path / "v.mkv", times_s[numbers], numbers)
+
+
+def test_an_edit_list_hides_the_frames_before_it(tmp_path):
+    times_s = encode(tmp_path / "whole.mp4", "25", H264)
+    ffmpeg("-ss", 0.4, "-i", tmp_path / "whole.mp4", "-c", "copy", tmp_path / "cut.mp4")
+    check(tmp_path / "cut.mp4", times_s[:-10], np.arange(10, len(times_s)))
+
+
+def test_rotation(tmp_path):
+    times_s = encode(tmp_path / "side.mp4", "25", H264 + " -vf transpose=clock")
+    data = bytearray((tmp_path / "side.mp4").read_bytes())
+    matrix = data.index(b"tkhd") + 44  # ffmpeg's options for this differ between versions
+    data[matrix : matrix + 20] = np.array([0, -65536, 0, 65536, 0], ">i4").tobytes()
+    (tmp_path / "side.mp4").write_bytes(data)
+    check(tmp_path / "side.mp4", times_s)
+
+
+def test_a_cover_picture_is_not_the_video(tmp_path):
+    times_s = encode(tmp_path / "v.mp4", "25", H264)
+    cover = "-f lavfi -i color=s=320x320:d=0.04 -map 1 -map 0 -c copy -c:v:0 mjpeg"
+    marked = "-disposition:v:0", "attached_pic", tmp_path / "covered.mp4"
+    ffmpeg("-i", tmp_path / "v.mp4", *cover.split(), *marked)
+    check(tmp_path / "covered.mp4", times_s)
+
+
+@pytest.mark.parametrize("name", ["long.mp4", "long.ts", "long.mkv"])
+def test_a_long_video_is_measured_from_its_end(tmp_path, name):
+    encode(tmp_path / name, "10", H264, seconds=70)
+    with Video(tmp_path / name) as video:
+        assert video.duration_s == pytest.approx(70)
+        assert number_of(video.at(65.5).rgb()) == 655
+
+
+@pytest.mark.parametrize(("event_s", "first"), [(2.0, 35), (0.1, 0), (4.9, 100)])
+def test_a_clip_is_one_second_of_the_right_frames(tmp_path, event_s, first):
+    encode(tmp_path / "v.mp4", "25", H264)
+    with Video(tmp_path / "v.mp4") as video:
+        cut = cut_clip(video, event_s, ClipSettings(), tmp_path / "clip")
+        sampled = sample_clip(video, event_s, ClipSettings())
+    np.testing.assert_array_equal(cut.times_s, sampled.times_s)
+    with Video(tmp_path / "clip.mp4") as clip:
+        assert [number_of(f.rgb()) for f in clip.frames()] == list(range(first, first + 25))
+
+
+def test_a_one_frame_video_fills_a_clip(tmp_path):
+    write_video(tmp_path / "v.mp4", [numbered(5)], 25)
+    with Video(tmp_path / "v.mp4") as video:
+        clip = cut_clip(video, 0, ClipSettings(), tmp_path / "clip")
+    assert [number_of(image) for image in clip.images] == [5] * 9
+
+
+@pytest.mark.parametrize("content", [None, b"", b"not a video" * 99])
+def test_an_unreadable_video_is_named(tmp_path, content):
+    if content is not None:
+        (tmp_path / "bad.mp4").write_bytes(content)
+    with pytest.raises(UserError, match=r"bad\.mp4"):
+        Video(tmp_path / "bad.mp4")
+
+
+def test_a_download_that_broke_off_is_not_taken_for_whole(tmp_path):
+    encode(tmp_path / "v.mp4", "10", H264 + " -movflags faststart", seconds=70)
+    data = (tmp_path / "v.mp4").read_bytes()
+    (tmp_path / "v.mp4").write_bytes(data[: len(data) * 2 // 3])
+    with Video(tmp_path / "v.mp4") as video:
+        assert video.duration_s < 55
+
+
+def test_a_failed_write_leaves_nothing(tmp_path):
+    with pytest.raises(UserError, match="could not write"):
+        write_video(tmp_path / "v.mp4", [numbered(0)] * 99, 25, preset="no such")
+    assert not list(tmp_path.iterdir())
