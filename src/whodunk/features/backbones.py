@@ -69,8 +69,9 @@ class Dinov2(Backbone):
     """`forward` gives the class token, and `feature_map` the patch tokens."""
 
     def __init__(self, folder: Path) -> None:
-        from transformers import Dinov2Model
+        from transformers import Dinov2Model, logging
 
+        logging.disable_progress_bar()
         super().__init__()
         self.network = Dinov2Model.from_pretrained(folder, use_safetensors=True)
         self.dim, self.stride = self.network.config.hidden_size, self.network.config.patch_size
