@@ -1,0 +1,81 @@
+"""The stages before and after training, from files to files. Imports no torch."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from whodunk import store
+from whodunk.boxes import CORNERS
+from whodunk.errors import UserError
+from whodunk.features.stored import StoredClips
+from whodunk.grounding.predict import Prediction, predict
+from whodunk.grounding.protocol import Plan, plan_runs
+from whodunk.grounding.settings import ProtocolSettings
+from whodunk.grounding.targets import Truth
+
+
+def plan_study(clips: StoredClips, truth: Truth, settings: ProtocolSettings, seed: int) -> Plan:
+    if not clips.mask[clips.training].any():
+        raise UserError(
+            "No clip of the training split has a candidate, so there is nothing to learn from. "
+            "Set `split` to train for some games in videos.csv, and see events.csv in the results "
+            "for why plays were dropped."
+        )
+    actions = clips.table.action.to_numpy()
+    boxed = truth.visible.sum(1) > 0
+    return plan_runs(actions, clips.training, boxed, truth.targets, settings, seed)
+
+
+def predict_actors(clips: StoredClips, gains_path: str | Path) -> dict[str, np.ndarray]:
+    """The fields of `Prediction` and `attention`, with a leading axis of runs, and `curves`."""
+    links = clips.array("links")
+    with store.read(gains_path, "gains") as trained:
+        track = store.settings_of(trained)["track"]
+        runs = [
+            predict(gains, clips.actions, clips.mask, links, track) for gains in trained["gains"]
+        ]
+        made = {f.name: np.array([vars(run)[f.name] for run in runs]) for f in fields(Prediction)}
+        return made | {name: trained[name][()] for name in ("attention", "curves")}
+
+
+def write_predictions(path: str | Path, predictions: dict[str, np.ndarray]) -> None:
+    with store.create(path, "predictions", {}) as file:
+        file.update(predictions)
+
+
+def read_predictions(path: str | Path) -> dict[str, np.ndarray]:
+    with store.read(path, "predictions") as file:
+        return {name: data[()] for name, data in file.items()}
+
+
+def chosen_boxes(boxes: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """[..., T, 4] from `boxes` [..., T, K, 4]. NaN where there was no candidate to choose."""
+    picked = np.take_along_axis(boxes, chosen[..., None, None], -2)[..., 0, :]
+    return np.where(chosen[..., None] >= 0, picked, np.nan)
+
+
+def list_actors(clips: StoredClips, truth: Truth, gains_path: str | Path) -> pd.DataFrame:
+    """A row for each frame of each clip, from the first run of a variant."""
+    first = {
+        name: values[0] for name, values in predict_actors(clips, gains_path).items() if len(values)
+    }
+    times_s = clips.array("times_s")
+    rows = clips.table.loc[clips.table.index.repeat(times_s.shape[1])].reset_index(drop=True)
+    rows = rows.rename(columns={"time_s": "event_s"}).assign(time_s=times_s.ravel().round(4))
+    rows[CORNERS] = chosen_boxes(clips.boxes, first["given"]).reshape(-1, 4).astype(float).round(1)
+    measures = {
+        "score": first["given_score"],
+        "attention": first["attention"],
+        "iou": np.where(truth.visible, truth.overlap(first["given"]), np.nan),
+    }
+    return rows.assign(**{name: v.ravel().astype(float).round(3) for name, v in measures.items()})
+
+
+def load_study(
+    feature_files: Sequence[str | Path], truth_files: Sequence[str | Path]
+) -> tuple[StoredClips, Truth]:
+    clips = StoredClips(feature_files)
+    return clips, Truth.read(truth_files, clips)

@@ -1,0 +1,45 @@
+"""The true boxes of all clips, against their candidates."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+
+from whodunk.boxes import iou
+from whodunk.features.stored import StoredClips, concatenate
+
+HIT_IOU = 0.5
+NOBODY = -1  # target of a boxed frame in which no candidate is the actor
+UNKNOWN = -2  # target of a frame with only its clip's label
+
+
+@dataclass(frozen=True)
+class Truth:
+    boxes: np.ndarray  # [clips, T, 4], NaN unless the actor is visible
+    annotated: np.ndarray  # [clips, T]
+    overlaps: np.ndarray  # [clips, T, K]: each candidate's IoU, 0 for padding
+
+    @classmethod
+    def read(cls, paths: Sequence[str | Path], clips: StoredClips) -> Self:
+        boxes, annotated = (concatenate(paths, "truth", name) for name in ("boxes", "annotated"))
+        return cls(boxes, annotated, iou(clips.boxes, boxes[:, :, None]) * clips.mask)
+
+    @property
+    def visible(self) -> np.ndarray:
+        """The frames that are scored."""
+        return ~np.isnan(self.boxes[..., 0])
+
+    @property
+    def targets(self) -> np.ndarray:
+        """Eq. 3's actor in each frame."""
+        best = np.where(self.overlaps.max(-1) > HIT_IOU, self.overlaps.argmax(-1), NOBODY)
+        return np.where(self.annotated, best, UNKNOWN)
+
+    def overlap(self, chosen: np.ndarray) -> np.ndarray:
+        """The IoU of one candidate a frame."""
+        return np.take_along_axis(self.overlaps, chosen[..., None], -1)[..., 0] * (chosen >= 0)
+
+    def hits(self, chosen: np.ndarray) -> np.ndarray:
+        return self.overlap(chosen) > HIT_IOU

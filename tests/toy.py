@@ -1,0 +1,56 @@
+"""Feature files of a made-up problem, in which the actor of each action has a look of its own."""
+
+import numpy as np
+import pandas as pd
+
+from whodunk import store
+from whodunk.features.cues import CUES
+from whodunk.features.stored import StoredClips
+from whodunk.grounding.targets import Truth
+
+FRAMES, SLOTS, DIM = 4, 5, 12
+MADE_WITH = {"detect": {"candidates": SLOTS}, "features": {"backbone": "toy"}}
+
+
+def toy_study(folder, classes=("dunk", "layup"), train=8, test=3, padding=0.0, settings=MADE_WITH):
+    """`train` and `test` clips a class. The last slot of odd clips is padding."""
+    rng = np.random.default_rng(0)
+    actions = np.tile(np.arange(len(classes)), train + test)
+    count = len(actions)
+    actors = rng.integers(SLOTS - 1, size=count)
+    appearance = rng.normal(size=(count, FRAMES, SLOTS, DIM))
+    appearance[np.arange(count), :, actors, actions] += 3
+    appearance[np.arange(count), :, actors, -1] += 3
+    cues = rng.normal(size=(count, FRAMES, SLOTS, len(CUES)))
+    mask = np.ones((count, FRAMES, SLOTS), bool)
+    mask[1::2, :, -1] = False
+    appearance[~mask], cues[~mask] = padding, padding
+    left = 50.0 * np.arange(SLOTS)
+    boxes = np.stack([left, 0 * left, left + 40, 90 + left / 10], -1) * np.ones((*mask.shape, 1))
+    table = pd.DataFrame(
+        {
+            "game": "toy",
+            "split": np.where(np.arange(count) < train * len(classes), "train", "test"),
+            "clip": [f"toy-{n}" for n in range(count)],
+            "video": "toy.mp4",
+            "time_s": np.arange(count) + 0.6,
+            "action": np.array(classes)[actions],
+        }
+    )
+    folder.mkdir(parents=True, exist_ok=True)
+    with store.create(folder / "features.h5", "features", settings) as file:
+        store.write_table(file, "clips", table)
+        file.update(
+            appearance=appearance.astype(np.float16),
+            scene=rng.normal(size=(count, FRAMES, 6)).astype(np.float16),
+            cues=cues.astype(np.float32),
+            links=np.tile(3 * (1 - np.eye(SLOTS, dtype=np.float32)), (count, FRAMES - 1, 1, 1)),
+            boxes=boxes.astype(np.float32),
+            mask=mask,
+            times_s=np.arange(count)[:, None] + np.arange(FRAMES) / FRAMES,
+            sizes=np.tile([250, 120], (count, 1)),
+        )
+    with store.create(folder / "truth.h5", "truth", {}) as file:
+        file.update(boxes=boxes[np.arange(count), :, actors], annotated=mask[..., 0])
+    clips = StoredClips([folder / "features.h5"])
+    return clips, Truth.read([folder / "truth.h5"], clips)
