@@ -1,0 +1,35 @@
+PYTHON ?= python3
+VENV := .venv
+export PATH := $(abspath $(VENV))/bin:$(PATH)
+
+.PHONY: demo test lint bench install ffmpeg lock
+
+demo: install
+	snakemake --cores all --config data=
+	@echo "The tables are in $(CURDIR)/results/tables. They come from synthetic video."
+
+test: install
+	pytest -n 2 --dist loadfile
+
+lint: install
+	ruff check .
+	ruff format --check .
+	mypy
+	snakefmt --check Snakefile workflow
+	snakemake --lint
+
+install: $(VENV)/installed ffmpeg
+
+$(VENV)/installed: pyproject.toml requirements.lock
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
+		"whodunk needs Python 3.11 or newer. Run: make PYTHON=/path/to/python3.11")'
+	test -x $(VENV)/bin/pip || $(PYTHON) -m venv $(VENV)
+	$(VENV)/bin/pip install --quiet --constraint requirements.lock --editable '.[cluster,dev]'
+	touch $@
+
+ffmpeg: $(VENV)/installed
+	@sh scripts/install-ffmpeg.sh "$(abspath $(VENV))"
+
+# Run it in a fresh environment, so that only the project's needs are pinned.
+lock:
+	$(VENV)/bin/pip freeze --exclude-editable | sed -E 's/\+.*//' | grep == > requirements.lock
