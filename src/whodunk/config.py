@@ -11,14 +11,32 @@ from whodunk.align.settings import AlignSettings
 from whodunk.demo.settings import DemoSettings
 from whodunk.detect.settings import DetectSettings
 from whodunk.errors import UserError
+from whodunk.features.settings import FeatureSettings
+from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
 from whodunk.plays.settings import PlaysSettings
 from whodunk.pmil.settings import PmilSettings
 from whodunk.settings import Settings
 from whodunk.tubes.settings import TubeSettings
+from whodunk.video.settings import ClipSettings
+
+PAPER: dict[str, dict[str, Any]] = {
+    "detect": {"candidates": 10},
+    "features": {"backbone": "alexnet", "crop_px": [256, 256], "context": 0, "bands": 0},
+    "grounding": {
+        **{"finetune": True, "optimiser": "sgd", "backbone_rate": 0.001, "most_epochs": None},
+        **dict.fromkeys(["prior", "attention_spread", "components", "track"], 0),
+        **dict.fromkeys(["relative", "cues", "shared"], False),
+    },
+}
+DEMO: dict[str, dict[str, Any]] = {
+    "protocol": {"repeats": 2},
+    "grounding": {"burn_in_steps": 200, "steps": 200},
+}
 
 
 class Config(Settings):
     data: Path | None = Field(None, description="The folder with the sheets. None runs the demo.")
+    name: str = Field("", description="What tables call the data. By default, its folder's name.")
     results: Path = Field(Path("results"), description="The folder for all outputs.")
     seed: int = Field(0, ge=0, description="Seeds every draw and every training run.")
     recipe: Literal["default", "paper"] = Field(
@@ -26,13 +44,24 @@ class Config(Settings):
     )
     plays: PlaysSettings = PlaysSettings()
     align: AlignSettings = AlignSettings()
+    clips: ClipSettings = ClipSettings()
     detect: DetectSettings = DetectSettings()
+    features: FeatureSettings = FeatureSettings()
+    protocol: ProtocolSettings = ProtocolSettings()
+    grounding: GroundingSettings = GroundingSettings()
     tubes: TubeSettings = TubeSettings()
     pmil: PmilSettings = PmilSettings()
     demo: DemoSettings = DemoSettings()
 
 
 def load_config(given: Mapping[str, Any]) -> Config:
+    """`given` overrides the recipe's presets. The demo's apply only where there is no `data`."""
+    # A section whose lines are all commented out reads as None.
+    given = {k: v for k, v in given.items() if v not in (None, "") or k not in Config.model_fields}
+    for preset, applies in ((PAPER, given.get("recipe") == "paper"), (DEMO, "data" not in given)):
+        for name, values in preset.items():
+            if applies and isinstance(section := given.get(name, {}), Mapping):
+                given[name] = {**values, **section}
     try:
         return Config.model_validate(given)
     except ValidationError as error:

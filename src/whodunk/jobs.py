@@ -7,6 +7,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from whodunk.errors import UserError
+from whodunk.provenance import digest, stamp
 
 
 @contextmanager
@@ -27,3 +28,8 @@ def job(snakemake: Any) -> Iterator[None]:
     except Exception:
         logger.exception("This is a fault in whodunk. Please report it with this log.")
         sys.exit(1)
+
+
+def fingerprint(snakemake: Any) -> str:
+    """Equal only between attempts at the very same job, which may share a checkpoint."""
+    return digest(repr([list(snakemake.params), [stamp(path) for path in snakemake.input]]))

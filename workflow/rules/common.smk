@@ -4,10 +4,12 @@ import sys
 from pathlib import Path
 
 from whodunk.config import load_config
-from whodunk.errors import UserError
+from whodunk.errors import UserError, raise_together
 from whodunk.files import safe_name
+from whodunk.plays.source import is_game_id
 from whodunk.provenance import code_digest, digest, stamp
 from whodunk.sheets import read_sheets
+from whodunk.sheets.files import file_problems
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "whodunk.yaml")
@@ -15,7 +17,7 @@ TARGETS = []  # each stage adds what the sheets allow
 
 try:
     CONFIG = load_config(config)
-    R = str(CONFIG.results)
+    R = CONFIG.results
     DEMO = CONFIG.data is None
     DATA = Path(R, "demo") if DEMO else CONFIG.data
     if DEMO:
@@ -23,10 +25,13 @@ try:
 
         write_demo(DATA, CONFIG.demo)
     SHEETS = read_sheets(DATA)
+    # Without its footage, Snakemake would keep a table that new settings have outdated.
+    raise_together([] if DEMO else list(file_problems(SHEETS)))
 except UserError as error:
     logger.error(str(error))
     sys.exit(1)
 
+DATA_NAME = "synthetic" if DEMO else CONFIG.name or SHEETS.folder.resolve().name
 VIDEOS = {}  # game: its rows of videos.csv
 for row in SHEETS.videos.itertuples():
     VIDEOS.setdefault(row.game, []).append(row)
@@ -63,8 +68,21 @@ def footage_stamps(wildcards):
     return [] if DEMO else [stamp(path) for path in footage(wildcards)]
 
 
+def rows_digest(sheet):
+    """A parameter that changes with a game's own rows of a sheet, and with no others."""
+    lines = sheet.drop(columns="row").astype(str).fillna("").to_numpy().tolist()
+    rows = {}
+    for game, line in zip(sheet.game, lines):
+        rows.setdefault(game, []).append(line)
+    return lambda wildcards: digest(repr(rows.get(wildcards.game)))
+
+
+def per_game(stage, kind="h5"):
+    return [f"{R}/{stage}/{game}.{kind}" for game in GAMES]
+
+
 def tables(*names):
-    return expand(R + "/tables/{name}.{kind}", name=names, kind=["csv", "tex"])
+    return expand(R / "tables/{name}.{kind}", name=names, kind=["csv", "tex"])
 
 
 WEIGHTS = {}  # file name: hub name or path
@@ -74,3 +92,29 @@ def weights(name):
     """The input of a rule that loads these weights. Fetching them first spares nodes a network."""
     WEIGHTS[safe_name(name)] = name
     return f"{R}/weights/{safe_name(name)}.txt"
+
+
+def plays_source(wildcards):
+    return VIDEOS[wildcards.game][0].plays
+
+
+def espn_reply(wildcards):
+    source = plays_source(wildcards)
+    if not is_game_id(source):
+        return source
+    link = Path(R, "plays", f"{wildcards.game}.reply")
+    if link.is_symlink() and not link.exists():
+        link.unlink()  # its reply was removed, and Snakemake stops at a broken link
+    return str(link)
+
+
+def demo_video(name):
+    """Absolute and without links, as the sheets give paths to the other rules."""
+    return os.path.realpath(DATA / "videos" / f"{name}.mp4")
+
+
+def logged_shots(wildcards):
+    """The play-by-play of a game that has one."""
+    if wildcards.game not in LOGGED_GAMES:
+        return {}
+    return {"shots": f"{R}/plays/{wildcards.game}.csv"}

@@ -4,15 +4,11 @@ if DEMO:
     # Neither of these changes a game's picture.
     GAME_SETTINGS = CONFIG.demo.model_dump(mode="json", exclude={"timed", "tube_videos"})
 
-    def demo_video(name):
-        """Absolute and without links, as the sheets give paths to the other rules."""
-        return os.path.realpath(DATA / "videos" / f"{name}.mp4")
-
     rule render_demo:
         output:
             demo_video("game-{number,[0-9]+}"),
         log:
-            R + "/logs/render_demo/game-{number}.log",
+            R / "logs/render_demo/game-{number}.log",
         conda:
             ENVIRONMENT
         threads: 1
@@ -30,7 +26,7 @@ if DEMO:
         output:
             [demo_video(drill.name) for drill in script_drills(CONFIG.demo)],
         log:
-            R + "/logs/render_drills.log",
+            R / "logs/render_drills.log",
         conda:
             ENVIRONMENT
         threads: 1

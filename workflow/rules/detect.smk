@@ -1,11 +1,11 @@
 rule detect_players:
     input:
-        frames=R + "/frames/{game}.h5",
+        frames=R / "frames/{game}.h5",
         weights=weights(CONFIG.detect.model),
     output:
-        R + "/candidates/{game}.h5",
+        R / "candidates/{game}.h5",
     log:
-        R + "/logs/detect_players/{game}.log",
+        R / "logs/detect_players/{game}.log",
     conda:
         ENVIRONMENT
     threads: 2

@@ -1,11 +1,11 @@
 rule render_table:
     input:
-        R + "/scores/{name}.json",
+        R / "scores/{name}.json",
     output:
-        csv=R + "/tables/{name}.csv",
-        tex=R + "/tables/{name}.tex",
+        csv=R / "tables/{name}.csv",
+        tex=R / "tables/{name}.tex",
     log:
-        R + "/logs/render_table/{name}.log",
+        R / "logs/render_table/{name}.log",
     localrule: True
     conda:
         ENVIRONMENT

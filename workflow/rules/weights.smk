@@ -1,8 +1,8 @@
 rule fetch_weights:
     output:
-        R + "/weights/{name}.txt",
+        R / "weights/{name}.txt",
     log:
-        R + "/logs/fetch_weights/{name}.log",
+        R / "logs/fetch_weights/{name}.log",
     localrule: True
     conda:
         ENVIRONMENT

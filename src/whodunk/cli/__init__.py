@@ -1,5 +1,6 @@
 """The `whodunk` command: a thin layer over the functions that the rules call."""
 
+import io
 import logging
 import sys
 
@@ -20,6 +21,8 @@ for topic in (plays, align, detect, propose, ucf):
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("whodunk").setLevel(logging.INFO)
     try:

@@ -1,0 +1,150 @@
+"""One miniature study, run once, and then what reruns after each kind of edit."""
+
+import os
+import shutil
+import subprocess
+from contextlib import contextmanager
+
+import pandas as pd
+import pytest
+from project import CHECKOUT, Project, save_tiny_backbone
+
+from whodunk.demo.settings import DemoSettings
+from whodunk.demo.sheets import write_demo
+
+TABLES = ["table1", "table2", "table3", "table4", "table5", "baselines"]
+SCORING = {"score_grounding", "render_table", "draw_grounding", "list_actors", "predict_actors"}
+TRAINING = SCORING | {"train_grounding"}
+FEATURES = TRAINING | {"extract_features", "plan_runs"}
+
+
+@pytest.fixture(scope="module")
+def project(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("a study")
+    root = folder / "checkout"  # a copy, since tests edit its code
+    for part in ("src", "workflow", "envs"):
+        shutil.copytree(CHECKOUT / part, root / part)
+    shutil.copy(CHECKOUT / "Snakefile", root)
+    demo = {"height": 180, "fps": 10, "train_games": 1, "tube_videos": 0, "timed": True}
+    config = {
+        "demo": demo,
+        "clips": {"frames": 3},
+        "features": {"backbone": str(save_tiny_backbone(folder / "cnn")), "crop_px": [64, 32]},
+        "protocol": {"levels": [1, 3], "repeats": 2, "amounts": [0.8]},
+        "grounding": {"burn_in_steps": 20, "steps": 20},
+    }
+    project = Project(folder, config, root)
+    write_demo(folder / "results/demo", DemoSettings(**demo))
+    project.run("--until", "render_demo")
+    shutil.move(folder / "results/demo", folder / "data")
+    project.config |= {"data": "data", "name": "my_data"}
+    project.run()
+    return project
+
+
+@contextmanager
+def edited(path, change):
+    before, stat = path.read_bytes(), path.stat()
+    path.write_text(change(before.decode()))
+    try:
+        yield
+    finally:
+        path.write_bytes(before)
+        os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+
+
+def test_every_result_is_made(project):
+    results = project.folder / "results"
+    table = pd.read_csv(results / "tables/table2.csv", index_col=0, keep_default_na=False)
+    assert list(table.index[-3:]) == ["three-point", "overall", "overall std"]
+    assert table.loc["overall", ["data", "training clips", "scored frames"]].tolist() == [
+        "my_data",
+        10,
+        15,
+    ]
+    assert 0 <= table.loc["overall", "Semi-supervised with attention 1"] <= 1
+    assert table.loc["overall", "Semi-supervised 3"] == "n/a"
+    assert "has 2 boxed training clips" in table.loc["overall", "notes"]
+    assert (
+        len(list(results.glob("clips/*/*.mp4")))
+        == len(pd.read_csv(results / "predictions.csv")) / 3
+        == 15
+    )
+    assert all(
+        (results / f"figures/{name}.png").stat().st_size for name in ("predictions", "attention")
+    )
+    assert not project.planned()
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
+def test_the_tables_compile(project):
+    inputs = "".join(rf"\input{{results/tables/{name}}}" for name in TABLES)
+    document = r"\documentclass{article}\usepackage{booktabs}\begin{document}%s\end{document}"
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", document % inputs]
+    run = subprocess.run(command, cwd=project.folder, capture_output=True, timeout=120)
+    assert run.returncode == 0, run.stdout[-600:]
+
+
+def test_one_table_is_only_rendered_again(project):
+    table = project.folder / "results/tables/table3.tex"
+    before = table.read_text()
+    table.unlink()
+    assert project.jobs("results/tables/table3.tex") == {"render_table": 1}
+    assert table.read_text() == before
+
+
+def test_adding_a_game_recomputes_no_other(project):
+    data = project.folder / "data"
+    (data / "new.mp4").write_bytes(b"a dry run does not read it")
+    with (
+        edited(data / "videos.csv", lambda text: text + "new.mp4,train\n"),
+        edited(data / "events.csv", lambda text: text + "new.mp4,1,dunk\n"),
+    ):
+        jobs = project.planned()
+    for rule in ("list_events", "cut_clips", "label_frames", "detect_players", "extract_features"):
+        assert jobs[rule] == 1
+    assert "parse_plays" not in jobs
+
+
+@pytest.mark.parametrize(
+    ("module", "rules"),
+    [("features/encoder.py", FEATURES), ("grounding/losses.py", TRAINING)],
+)
+def test_editing_code_reruns_its_stage_and_what_follows(project, module, rules):
+    with edited(project.root / "src/whodunk" / module, lambda text: text + "EDITED = 1\n"):
+        assert set(project.planned()) == rules
+
+
+@pytest.mark.parametrize(
+    ("changes", "rules"),
+    [
+        ({"detect": {"candidates": 5}}, FEATURES | {"detect_players"}),
+        ({"grounding": {"steps": 21}}, TRAINING),
+    ],
+)
+def test_editing_a_setting_reruns_its_stage_and_what_follows(project, changes, rules):
+    assert set(project.planned(**changes)) == rules
+
+
+def test_editing_a_box_reruns_no_detection_or_features(project):
+    with edited(project.folder / "data/boxes.csv", lambda text: text.rsplit("\n", 2)[0]):
+        jobs = project.planned()
+    assert set(jobs) == TRAINING | {"label_frames", "plan_runs"}
+    assert jobs["label_frames"] == 1
+
+
+def test_changed_weights_rerun_the_features(project):
+    with edited(project.folder / "cnn/config.json", lambda text: text + "\n"):
+        assert set(project.planned()) == FEATURES | {"fetch_weights"}
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [
+        ("gone.mp4,train\n", "gone.mp4 does not exist"),
+        ("events.csv,train\n", "events.csv has no plays"),
+    ],
+)
+def test_a_useless_row_is_named(project, row, message):
+    with edited(project.folder / "data/videos.csv", lambda text: text + row):
+        assert message in project.run("--dry-run", succeeds=False)

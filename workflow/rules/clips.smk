@@ -1,0 +1,92 @@
+rule list_events:
+    input:
+        unpack(logged_shots),
+        videos=footage,
+    output:
+        R / "events/{game}.csv",
+    log:
+        R / "logs/list_events/{game}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+        gpu=0,
+    params:
+        data=str(DATA),
+        videos=rows_digest(SHEETS.videos),
+        events=rows_digest(SHEETS.events),
+        footage=footage_stamps,
+        code=code_of("list_events"),
+    script:
+        "../scripts/list_events.py"
+
+
+rule cut_clips:
+    input:
+        events=R / "events/{game}.csv",
+        videos=footage,
+    output:
+        clips=directory(R / "clips/{game}"),
+        frames=R / "frames/{game}.h5",
+    log:
+        R / "logs/cut_clips/{game}.log",
+    conda:
+        ENVIRONMENT
+    threads: 2
+    resources:
+        mem_mb=1000,
+        runtime=60,
+        gpu=0,
+    params:
+        names=video_names,
+        settings=settings(CONFIG.clips),
+        code=code_of("cut_clips"),
+    script:
+        "../scripts/cut_clips.py"
+
+
+rule label_frames:
+    input:
+        frames=R / "frames/{game}.h5",
+        videos=footage,
+    output:
+        R / "truth/{game}.h5",
+    log:
+        R / "logs/label_frames/{game}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+        gpu=0,
+    params:
+        data=str(DATA),
+        boxes=rows_digest(SHEETS.boxes),
+        code=code_of("label_frames"),
+    script:
+        "../scripts/label_frames.py"
+
+
+# Every play, kept or dropped, with the reason.
+rule gather_events:
+    input:
+        per_game("events", "csv"),
+    output:
+        R / "events.csv",
+    log:
+        R / "logs/gather_events.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=10,
+        gpu=0,
+    params:
+        code=code_of("gather_events"),
+    script:
+        "../scripts/gather_events.py"

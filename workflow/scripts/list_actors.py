@@ -1,0 +1,7 @@
+from whodunk.csvfile import write_csv
+from whodunk.grounding.stages import list_actors, load_study
+from whodunk.jobs import job
+
+with job(snakemake):
+    clips, truth = load_study(snakemake.input.features, snakemake.input.truth)
+    write_csv(list_actors(clips, truth, snakemake.input.gains), snakemake.output[0])

@@ -1,0 +1,8 @@
+from whodunk.features.stored import StoredClips
+from whodunk.grounding.stages import predict_actors, write_predictions
+from whodunk.jobs import job
+
+with job(snakemake):
+    clips = StoredClips(snakemake.input.features)
+    for gains, path in zip(snakemake.input.gains, snakemake.output, strict=True):
+        write_predictions(path, predict_actors(clips, gains))
