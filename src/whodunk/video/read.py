@@ -27,9 +27,13 @@ class Frame:
     _picture: av.VideoFrame
     _video: "Video"
 
+    @property
+    def height(self) -> int:
+        return self._video.height
+
     def rgb(self, height: int | None = None) -> np.ndarray:
         """The picture upright with square pixels, `height` lines high if that is given."""
-        return self._video._display(self._picture, height or self._video.height)
+        return self._video._display(self._picture, height or self.height)
 
 
 class Video:
