@@ -2,7 +2,7 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
+League = Literal["nba", "wnba", "mens-college-basketball", "womens-college-basketball"]
 ConfigFile = Annotated[
     Path | None, typer.Option("--configfile", help="A config file whose `plays` section applies.")
 ]
@@ -39,6 +40,31 @@ def plays(
 
     shots = load_shots(source, team, _settings(configfile), refresh)
     write_csv(shots[[*SHOWN, "uncertain", "doubt"]], sys.stdout)
+
+
+@app.command()
+def games(
+    team: Annotated[str, typer.Argument(help="An abbreviation, a nickname or a full name.")],
+    date: Annotated[
+        str | None, typer.Option(help="2016-01-18, 2016-01, or 2016-01-10..2016-02-05.")
+    ] = None,
+    season: Annotated[
+        int | None, typer.Option(min=1900, max=2100, help="The year in which the season ends.")
+    ] = None,
+    league: Annotated[League, typer.Option(help="The team's league.")] = "nba",
+    configfile: ConfigFile = None,
+) -> None:
+    """List a team's finished games as rows for videos.csv.
+
+    Example: whodunk games Warriors --date 2016-01 > videos.csv
+    """
+    from whodunk.csvfile import write_csv
+    from whodunk.plays.schedule import find_games, parse_days
+
+    when = parse_days(date) if date else season
+    if when is None or (date and season):
+        raise UserError("Give either --date or --season.")
+    write_csv(find_games(team, league, when, _settings(configfile)), sys.stdout)
 
 
 def _settings(configfile: Path | None) -> "PlaysSettings":
