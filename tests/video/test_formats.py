@@ -75,7 +75,7 @@ def check(path, times_s, numbers=None):
         ("h264.ts", "60000/1001", H264),
         ("interlaced.ts", "25", "-c:v mpeg2video -bf 2 -q:v 3 -vf setfield=tff -flags +ilme+ildct"),
         ("vp9.webm", "30", "-c:v libvpx-vp9 -deadline realtime -g 30 -pix_fmt yuv420p"),
-        ("narrow-pixels.mp4", "25", H264 + " -vf scale=120:96,setsar=4/3"),
+        ("narrow-pixels.mp4", "25", H264 + " -vf setsar=4/3"),
         ("odd.mp4", "25", H264.replace("420", "444") + " -vf pad=161:97"),
         ("longer-sound.mp4", "25", "-f lavfi -i sine=d=7 " + H264),
         ('-a: "b" é\'%d.mp4', "25", H264),
@@ -125,12 +125,13 @@ def test_a_long_video_is_measured_from_its_end(tmp_path, name):
 
 @pytest.mark.parametrize(("event_s", "first"), [(2.0, 35), (0.1, 0), (4.9, 100)])
 def test_a_clip_is_one_second_of_the_right_frames(tmp_path, event_s, first):
-    encode(tmp_path / "v.mp4", "25", H264)
+    encode(tmp_path / "v.mp4", "25", H264 + " -vf setsar=4/3")
     with Video(tmp_path / "v.mp4") as video:
         cut = cut_clip(video, event_s, ClipSettings(), tmp_path / "clip")
         sampled = sample_clip(video, event_s, ClipSettings())
     np.testing.assert_array_equal(cut.times_s, sampled.times_s)
     with Video(tmp_path / "clip.mp4") as clip:
+        assert (clip.width, clip.pixel_shape) == (WIDTH, Fraction(4, 3))
         assert [number_of(f.rgb()) for f in clip.frames()] == list(range(first, first + 25))
 
 

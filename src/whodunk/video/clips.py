@@ -43,7 +43,8 @@ def cut_clip(video: Video, time_s: float, settings: ClipSettings, stem: Path) ->
     count = max(1, round(length_s * video.fps))
     first_s = video.at(start_s).time_s
     frames = [video.at(first_s + float(n / video.fps)) for n in range(count)]
-    write_video(f"{stem}.mp4", (frame.rgb() for frame in frames), video.fps)
+    pictures = (frame.rgb() for frame in frames)
+    write_video(f"{stem}.mp4", pictures, video.fps, pixel_shape=video.pixel_shape)
     sampled = [
         min(frames, key=lambda frame: abs(frame.time_s - wanted_s))
         for wanted_s in sample_times(start_s, length_s, settings)

@@ -32,7 +32,7 @@ class Frame:
         return self._video.height
 
     def rgb(self, height: int | None = None) -> np.ndarray:
-        """The picture upright with square pixels, `height` lines high if that is given."""
+        """The picture upright, `height` lines high if that is given."""
         return self._video._display(self._picture, height or self.height)
 
 
@@ -55,9 +55,11 @@ class Video:
             raise self._broken("it has no frames")
         self._origin_s = first.time_s
         self._turns = round(first._picture.rotation / 90) % 4
-        pixel_shape = self._stream.sample_aspect_ratio or 1
-        size = round(first._picture.width * pixel_shape), first._picture.height
+        # Non-square pixels are counted, not stretched, as OpenCV, ffmpeg and CVAT count them.
+        size = first._picture.width, first._picture.height
         self.width, self.height = size[::-1] if self._turns % 2 else size
+        shape = Fraction(self._stream.sample_aspect_ratio or 1)
+        self.pixel_shape = 1 / shape if self._turns % 2 else shape  # width over height
         self._current: Frame | None = None
         self._following: Frame | None = None
         self._decoded: Iterator[Frame] = iter(())

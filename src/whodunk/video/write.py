@@ -39,6 +39,7 @@ def write_video(
     preset: str = "ultrafast",
     crf: int = 23,
     keyframe_s: float = 2.0,
+    pixel_shape: Fraction = Fraction(1),
 ) -> None:
     """Encode RGB frames of one size as H.264, which every player and browser opens."""
     planar = map(_yuv420, frames)
@@ -55,6 +56,7 @@ def write_video(
                 preset=preset,
                 crf=crf,
                 g=max(1, round(keyframe_s * fps)),
+                vf=f"setsar={pixel_shape}:max=1000",
                 colorspace="smpte170m",
             )
             .global_args("-loglevel", "error")
