@@ -1,6 +1,8 @@
+from pathlib import Path
+
 import pytest
 
-from whodunk.config import Config, load_config
+from whodunk.config import Config, load_config, read_config
 from whodunk.errors import UserError
 
 
@@ -27,3 +29,51 @@ def test_a_recipe_yields_to_explicit_settings():
     config = load_config({"data": "d", "recipe": "paper", "grounding": {"steps": 5}})
     assert (config.features.backbone, config.detect.candidates) == ("alexnet", 10)
     assert (config.grounding.finetune, config.grounding.steps) == (True, 5)
+
+
+CLEAN = "data: my games\nclips:\n  frames: 5\n"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        CLEAN,
+        "\ufeff" + CLEAN.replace("\n", "\r\n"),
+        "data:\tmy games\t# here\nclips:\n\tframes: 5\t\nplays:\n",
+        '{"data": "my games", "clips": {"frames": 5}}',
+    ],
+)
+def test_a_file_as_people_type_it(tmp_path, text):
+    (tmp_path / "c.yaml").write_bytes(text.encode())
+    expected = load_config({"data": "my games", "clips": {"frames": 5}})
+    assert read_config(tmp_path / "c.yaml") == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (f"{CLEAN}clips:\n  after_s: 1\n".encode(), "line 4: `clips` is already set on line 2"),
+        (f"{CLEAN}  frames: 6\n".encode(), "line 4: `frames` is already set on line 3"),
+        (CLEAN.encode("utf-16"), "is not UTF-8"),
+        (b"data: a\n  seed: 1\n", "line 2: mapping values"),
+        (b'data: "C:\\games"', "line 1: .* single quotes"),
+        (b"name: 2024-13-01", "month must be"),
+        (b"name: a\x00", "unacceptable character"),
+        (b"data=games", "holds no settings"),
+        (b"data: !!python/object/apply:os.getcwd []", "could not determine a constructor"),
+        (b"sead: 1", "There is no setting sead"),
+    ],
+)
+def test_a_faulty_file_is_named_with_its_fault(tmp_path, content, message):
+    (tmp_path / "c.yaml").write_bytes(content)
+    with pytest.raises(UserError, match=rf"c\.yaml.*{message}"):
+        read_config(tmp_path / "c.yaml")
+
+
+def test_the_folders_own_file_is_the_default(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert read_config() == load_config({})
+    Path("config.yaml").write_text("results: ~/out")
+    assert read_config().results == Path.home() / "out"
+    with pytest.raises(UserError, match=r"gone\.yaml cannot be read"):
+        read_config("gone.yaml")

@@ -1,11 +1,13 @@
 """The whole configuration: one section a stage, over the presets of a recipe."""
 
 import difflib
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import Field, ValidationError
+import yaml
+from pydantic import Field, ValidationError, field_validator
 
 from whodunk.align.settings import AlignSettings
 from whodunk.demo.settings import DemoSettings
@@ -19,6 +21,7 @@ from whodunk.settings import Settings
 from whodunk.tubes.settings import TubeSettings
 from whodunk.video.settings import ClipSettings
 
+CONFIG_FILE = Path("config.yaml")  # of the folder in which whodunk runs
 PAPER: dict[str, dict[str, Any]] = {
     "detect": {"candidates": 10},
     "features": {"backbone": "alexnet", "crop_px": [256, 256], "context": 0, "bands": 0},
@@ -32,6 +35,10 @@ DEMO: dict[str, dict[str, Any]] = {
     "protocol": {"repeats": 2},
     "grounding": {"burn_in_steps": 200, "steps": 200},
 }
+_YAML_RULES = (
+    "Write each setting once as `name: value`, indent a section's lines alike, "
+    "and put odd text in single quotes."
+)
 
 
 class Config(Settings):
@@ -52,6 +59,55 @@ class Config(Settings):
     tubes: TubeSettings = TubeSettings()
     pmil: PmilSettings = PmilSettings()
     demo: DemoSettings = DemoSettings()
+
+    @field_validator("data", "results")
+    @classmethod
+    def _expand_home(cls, path: Path | None) -> Path | None:
+        return path and Path(os.path.expanduser(path))
+
+
+def read_config(path: str | Path | None = None) -> Config:
+    """The settings of a file. Without one, those of this folder's config.yaml, or the defaults."""
+    given = read_given(path)
+    try:
+        return load_config(given)
+    except UserError as error:
+        lines = (f"{path or CONFIG_FILE}: {line}" for line in str(error).splitlines())
+        raise UserError("\n".join(lines)) from None
+
+
+def read_given(path: str | Path | None = None) -> dict[str, Any]:
+    """What a config file says, before defaults and checks."""
+    if path is None and not CONFIG_FILE.exists():
+        return {}
+    path = Path(path or CONFIG_FILE)
+    try:
+        given = yaml.load(path.read_text(encoding="utf-8-sig").expandtabs(), _OnceLoader)
+    except OSError as error:
+        raise UserError(f"{path} cannot be read ({error.strerror}). Check its name.") from None
+    except UnicodeDecodeError:
+        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except yaml.MarkedYAMLError as error:
+        line = error.problem_mark.line + 1 if error.problem_mark else 1
+        raise UserError(f"{path}, line {line}: {error.problem}. {_YAML_RULES}") from None
+    except (yaml.YAMLError, ValueError) as error:  # a control character, or a date like 2024-13-1
+        raise UserError(f"{path}: {str(error).splitlines()[0]}. {_YAML_RULES}") from None
+    if not isinstance(given, dict | None):
+        raise UserError(f"{path} holds no settings. {_YAML_RULES}")
+    return given or {}
+
+
+class _OnceLoader(yaml.SafeLoader):
+    """PyYAML keeps the last of two equal keys, which would silently drop a whole section."""
+
+    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
+        lines: dict[str, int] = {}
+        for key, _ in node.value:
+            if (name := str(key.value)) in lines:
+                problem = f"`{name}` is already set on line {lines[name]}"
+                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
+            lines[name] = key.start_mark.line + 1
+        return super().construct_mapping(node, deep)
 
 
 def load_config(given: Mapping[str, Any]) -> Config:

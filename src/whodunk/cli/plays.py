@@ -2,20 +2,17 @@
 
 import sys
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
 from whodunk.errors import UserError
 
-if TYPE_CHECKING:
-    from whodunk.plays.settings import PlaysSettings
-
 app = typer.Typer()
 
 League = Literal["nba", "wnba", "mens-college-basketball", "womens-college-basketball"]
 ConfigFile = Annotated[
-    Path | None, typer.Option("--configfile", help="A config file whose `plays` section applies.")
+    Path | None, typer.Option("--configfile", help="Settings to use in place of ./config.yaml.")
 ]
 SHOWN = ["play_id", "period", "clock_s", "team", "player", "action", "made", "text"]
 
@@ -35,10 +32,11 @@ def plays(
 
     Example: whodunk plays 400828509 --team Warriors
     """
+    from whodunk.config import read_config
     from whodunk.csvfile import write_csv
     from whodunk.plays.load import load_shots
 
-    shots = load_shots(source, team, _settings(configfile), refresh)
+    shots = load_shots(source, team, read_config(configfile).plays, refresh)
     write_csv(shots[[*SHOWN, "uncertain", "doubt"]], sys.stdout)
 
 
@@ -58,24 +56,11 @@ def games(
 
     Example: whodunk games Warriors --date 2016-01 > videos.csv
     """
+    from whodunk.config import read_config
     from whodunk.csvfile import write_csv
     from whodunk.plays.schedule import find_games, parse_days
 
     when = parse_days(date) if date else season
     if when is None or (date and season):
         raise UserError("Give either --date or --season.")
-    write_csv(find_games(team, league, when, _settings(configfile)), sys.stdout)
-
-
-def _settings(configfile: Path | None) -> "PlaysSettings":
-    import yaml
-
-    from whodunk.config import load_config
-
-    try:
-        given = yaml.safe_load(configfile.read_bytes()) if configfile else None
-    except yaml.YAMLError as error:
-        raise UserError(f"{configfile} is not valid YAML: {error}") from None
-    if not isinstance(given, dict | None):
-        raise UserError(f"{configfile} is not a config file. Write it as `setting: value` lines.")
-    return load_config(given or {}).plays
+    write_csv(find_games(team, league, when, read_config(configfile).plays), sys.stdout)
