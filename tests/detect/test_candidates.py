@@ -33,3 +33,26 @@ def test_the_ball_has_no_score_where_it_is_unknown():
     found = choose_candidates([people(balls=[[5, 6, 0.5], [50, 60, 0.25]])], 1)
     assert found.ball.tolist() == [[5, 6, 0.5]]
     assert found.basket.tolist() == [[0, 0, 0]]
+
+
+def test_a_faint_box_does_not_fill_a_spare_place():
+    assert choose_candidates([people((0, 0.9), (100, 0.05))], 3).mask.sum() == 1
+
+
+def test_a_miss_is_recovered_halfway():
+    clip = [people((0, 0.9), (300, 0.8)), people((0, 0.9)), people((0, 0.9), (330, 0.8))]
+    found = choose_candidates(clip, 3)
+    assert found.boxes[1, found.mask[1], 0].tolist() == [0, 315]
+    assert found.scores[1, 1] < 0.8
+
+
+def test_nobody_is_invented_between_two_different_people():
+    found = choose_candidates([people((0, 0.9)), people(), people((400, 0.9))], 3)
+    assert not found.mask[1].any()
+
+
+def test_the_ball_keeps_its_path_past_a_better_looking_head():
+    seen = [[[100, 50, 0.6]], [[900, 300, 0.4], [120, 40, 0.3]], [], [[160, 20, 0.6]]]
+    found = choose_candidates([people((0, 0.9), balls=balls) for balls in seen], 1)
+    assert found.ball[:, 0].tolist() == [100, 120, 0, 160]
+    assert found.ball[2, 2] == 0

@@ -10,8 +10,9 @@ from typer.testing import CliRunner
 
 from whodunk import store
 from whodunk.cli import app
-from whodunk.detect.detector import BALL, PLAYER, REFEREE, Detector
+from whodunk.detect.detector import Detector
 from whodunk.detect.game import detect_game
+from whodunk.detect.kinds import BALL, PLAYER, REFEREE
 from whodunk.detect.load import load_detector
 from whodunk.detect.pictures import read_picture
 from whodunk.detect.settings import DetectSettings

@@ -1,7 +1,17 @@
+from whodunk.detect.settings import SHIPPED
+
+if CONFIG.detect.model == SHIPPED:
+    DETECTOR_FILES = []  # covered by the digest of the code
+elif CONFIG.detect.model.endswith(".safetensors"):
+    DETECTOR_FILES = [Path(CONFIG.detect.model).expanduser()]
+else:
+    DETECTOR_FILES = [weights(CONFIG.detect.model)]
+
+
 rule detect_players:
     input:
         frames=R / "frames/{game}.h5",
-        weights=weights(CONFIG.detect.model),
+        weights=DETECTOR_FILES,
     output:
         R / "candidates/{game}.h5",
     log:

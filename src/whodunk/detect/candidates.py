@@ -7,9 +7,11 @@ import numpy as np
 
 from whodunk.boxes import iou
 from whodunk.detect.detector import Detections
+from whodunk.detect.neighbours import follow_ball, recover_misses
 from whodunk.detect.settings import DetectSettings
 
 SAME_PERSON_IOU = 0.7  # players in a tangle overlap nearly as much
+FAINT = 0.1  # a lower score does not earn even a spare place
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,11 @@ def find_candidates(
 def choose_candidates(clip: Sequence[Detections], most: int) -> Candidates:
     boxes = np.zeros((len(clip), most, 4), np.float32)
     scores = np.zeros((len(clip), most), np.float32)
-    for t, found in enumerate(clip):
-        kept = distinct(found.boxes, found.scores)[:most]
+    for t, found in enumerate(recover_misses(clip)):
+        kept = [i for i in distinct(found.boxes, found.scores) if found.scores[i] > FAINT][:most]
         boxes[t, : len(kept)], scores[t, : len(kept)] = found.boxes[kept], found.scores[kept]
-    ball = _best([found.balls for found in clip])
-    return Candidates(boxes, scores, scores > 0, ball, _best([found.baskets for found in clip]))
+    baskets = [found.baskets[0] if len(found.baskets) else (0, 0, 0) for found in clip]
+    return Candidates(boxes, scores, scores > 0, follow_ball(clip), np.array(baskets, np.float32))
 
 
 def distinct(boxes: np.ndarray, scores: np.ndarray) -> list[int]:
@@ -50,7 +52,3 @@ def distinct(boxes: np.ndarray, scores: np.ndarray) -> list[int]:
         if not same[index, kept].any():
             kept.append(index)
     return kept
-
-
-def _best(points: list[np.ndarray]) -> np.ndarray:
-    return np.array([seen[0] if len(seen) else (0, 0, 0) for seen in points], np.float32)

@@ -10,10 +10,9 @@ from torch import Tensor, nn
 from torchvision.transforms.v2.functional import normalize, resize
 
 from whodunk.boxes import centres, clip_to, sizes
+from whodunk.detect.kinds import BALL, BASKET, PLAYER
 from whodunk.hardware import autocast, device
 
-KINDS = ("player", "ball", "basket", "referee")
-PLAYER, BALL, BASKET, REFEREE = range(len(KINDS))
 LEAST_SCORE = 0.02
 WIDEST = 4  # times the height: a strip of a picture must not be blown up without bound
 GPU_BATCH = 32

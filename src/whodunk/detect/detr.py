@@ -7,10 +7,9 @@ import torch
 from torch import Tensor, nn
 from torchvision.ops import box_convert
 
-from whodunk.detect.detector import BALL, PLAYER, Found, standardise
+from whodunk.detect.detector import Found, standardise
+from whodunk.detect.kinds import PLAYER, kind_of
 from whodunk.errors import UserError
-
-NAMES = {"person": PLAYER, "player": PLAYER, "sports ball": BALL, "ball": BALL}
 
 
 class Detr(nn.Module):
@@ -18,7 +17,7 @@ class Detr(nn.Module):
         super().__init__()
         self.model = _load(folder)
         names = self.model.config.id2label
-        self.kinds = {i: NAMES[name.lower()] for i, name in names.items() if name.lower() in NAMES}
+        self.kinds = {i: kind for i, name in names.items() if (kind := kind_of(name)) is not None}
         if PLAYER not in self.kinds.values():
             raise UserError(f"{folder} has no class 'person' or 'player'. Choose another model.")
 

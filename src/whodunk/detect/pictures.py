@@ -1,25 +1,42 @@
-"""Still pictures from disk."""
+"""Still pictures from disk, as displayed."""
 
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
-from PIL import Image, ImageOps
+from PIL import ExifTags, Image, ImageOps
 
 from whodunk.errors import UserError
 
+SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
+QUARTER_TURNS = (5, 6, 7, 8)  # of EXIF's orientations
+
 
 def read_picture(path: Path) -> np.ndarray:
-    """RGB as displayed. Pillow's limit of 89 million pixels holds."""
+    with _opened(path) as picture:
+        upright = ImageOps.exif_transpose(picture)
+        if upright.mode.startswith("I;16"):  # `convert` would clip these to white
+            upright = Image.fromarray((np.array(upright) >> 8).astype(np.uint8))
+        return np.array(upright.convert("RGB"))
+
+
+def picture_size(path: Path) -> tuple[int, int]:
+    """Width and height, from the header."""
+    with _opened(path) as picture:
+        turned = picture.getexif().get(ExifTags.Base.Orientation) in QUARTER_TURNS
+        return (picture.height, picture.width) if turned else picture.size
+
+
+@contextmanager
+def _opened(path: Path) -> Iterator[Image.Image]:
     try:
         with (
             warnings.catch_warnings(action="error", category=Image.DecompressionBombWarning),
             Image.open(path, formats=["JPEG", "PNG", "WEBP", "BMP", "TIFF", "GIF"]) as picture,
         ):
-            upright = ImageOps.exif_transpose(picture)
-            if upright.mode.startswith("I;16"):  # `convert` would clip these to white
-                upright = Image.fromarray((np.array(upright) >> 8).astype(np.uint8))
-            return np.array(upright.convert("RGB"))
+            yield picture
     except (Image.DecompressionBombError, Image.DecompressionBombWarning):
         raise UserError(f"{path} is past the limit of 89 million pixels. Scale it down.") from None
     except (OSError, ValueError, SyntaxError) as error:

@@ -1,0 +1,88 @@
+"""Random views of scenes, as other cameras, arenas, kits and decades would show them."""
+
+import cv2
+import numpy as np
+from torch.utils.data import Dataset
+
+from whodunk.boxes import area, centres, clip_to
+from whodunk.detect.kinds import PLAYER
+from whodunk.detect.training.cutouts import Cutouts
+from whodunk.detect.training.scene import Scene, rows_of
+from whodunk.framefile import decode, encode
+
+VIEW = 640, 384  # width and height
+MOST_ROWS = 32
+ABSENT = -1  # the kind of a padding row
+SKIN_AND_WOOD = 26  # hues below this, of 180, and the ball's among them
+
+
+class Views(Dataset):
+    """`count` views, each fixed by the seed and its number: image, things and doubts."""
+
+    def __init__(self, scenes: list[Scene], cutouts: Cutouts, count: int, seed: int) -> None:
+        self.scenes, self.cutouts, self.count, self.seed = scenes, cutouts, count, seed
+
+    def __len__(self) -> int:
+        return self.count
+
+    def __getitem__(self, index: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        random = np.random.default_rng([self.seed, index])
+        scene = self.scenes[random.integers(len(self.scenes))]
+        view = reframe(self.cutouts.paste(scene, random), random)
+        image = degrade(recolour(view.image, random), random)
+        return image.transpose(2, 0, 1), _padded(view.things), _padded(view.doubts)
+
+
+def reframe(scene: Scene, random: np.random.Generator) -> Scene:
+    close_up, players = random.random() < 0.1, scene.boxes(PLAYER)
+    zoom = np.exp(random.uniform(*np.log([1.5, 5] if close_up else [0.5, 1.5])))
+    stretch = np.exp(random.uniform(-0.3, 0.2)) * random.choice([-1, 1])
+    turn = cv2.getRotationMatrix2D((0, 0), random.normal(0, 2), zoom)[:, :2] * [stretch, 1]
+    if len(players) and (close_up or random.random() < 0.5):
+        focus = centres(random.choice(players)) + random.uniform(-0.35, 0.35, 2) * VIEW / zoom
+    else:
+        focus = random.uniform(0.3, 0.7, 2) * scene.image.shape[1::-1]
+    matrix = np.column_stack([turn, np.divide(VIEW, 2) - turn @ focus])
+    things, doubts = _moved(scene.things, matrix), _moved(scene.doubts, matrix)
+    shown = rows_of(clip_to(things[:, :4], *VIEW), things[:, 4])
+    share = area(shown[:, :4]) / area(things[:, :4])
+    doubts = np.vstack([doubts, shown[(share > 0) & (share <= 0.3)]])
+    return Scene(cv2.warpAffine(scene.image, matrix, VIEW), shown[share > 0.3], doubts)
+
+
+def recolour(image: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    levels = np.arange(256.0)
+    hue = levels.copy()
+    if random.random() < 0.6:  # other kits and paint, with the same skin and ball
+        others = slice(SKIN_AND_WOOD, 174)
+        hue[others] = np.roll(hue[others], random.integers(180))
+    hue = (hue + random.normal(0, 40 if random.random() < 0.1 else 3)).round() % 180
+    saturation = levels * random.uniform(0.4, 1.5)
+    value = 255 * (levels / 255) ** np.exp(random.normal(0, 0.3)) * random.uniform(0.7, 1.2)
+    table = np.dstack([hue, saturation, value]).clip(0, 255).astype(np.uint8)
+    shifted = cv2.LUT(cv2.cvtColor(image, cv2.COLOR_RGB2HSV), table)
+    cast = np.column_stack([np.diag(random.normal(0.97, 0.05, 3)), random.normal(5, 6, 3)])
+    return cv2.transform(cv2.cvtColor(shifted, cv2.COLOR_HSV2RGB), cast)
+
+
+def degrade(image: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    if random.random() < 0.2:  # a pan
+        image = cv2.blur(image, (2 * int(random.integers(1, 5)) + 1, 1))
+    if random.random() < 0.6:  # down to 160 lines, and starved of bits
+        scale = random.uniform(0.3, 1)
+        small = cv2.resize(image, None, fx=scale, fy=scale)
+        image = cv2.resize(decode(encode(small, int(random.integers(20, 90)))), VIEW)
+    return image
+
+
+def _moved(rows: np.ndarray, matrix: np.ndarray) -> np.ndarray:
+    """By the middles of the sides, as people do not fill the corners of their boxes."""
+    centre = centres(rows[:, :4]) @ matrix[:, :2].T + matrix[:, 2]
+    half = (np.abs(matrix[:, :2]) * (rows[:, None, 2:4] - rows[:, None, :2])).max(2) / 2
+    return np.column_stack([centre - half, centre + half, rows[:, 4]])
+
+
+def _padded(rows: np.ndarray) -> np.ndarray:
+    padded = np.full((MOST_ROWS, 5), ABSENT, np.float32)
+    padded[: len(rows)] = rows[:MOST_ROWS]
+    return padded
