@@ -117,4 +117,5 @@ def logged_shots(wildcards):
     """The play-by-play of a game that has one."""
     if wildcards.game not in LOGGED_GAMES:
         return {}
-    return {"shots": f"{R}/plays/{wildcards.game}.csv"}
+    name = f"{wildcards.game}.csv"
+    return {"shots": f"{R}/plays/{name}", "aligned": f"{R}/align/{name}"}

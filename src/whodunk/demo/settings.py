@@ -32,7 +32,7 @@ class DemoSettings(Settings):
         default=(-0.5, 2.5), description="Least and most that the log is later than the release."
     )
     timed: bool = Field(
-        default=True, description="Put the true release times in events.csv, over the alignment."
+        default=False, description="Put the true release times in events.csv, over the alignment."
     )
     tube_videos: int = Field(
         default=3, ge=0, le=1000, description="Videos of each action for the tube study."

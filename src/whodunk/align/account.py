@@ -1,0 +1,143 @@
+"""The account of a game: a row for each shot of the play-by-play, placed or not."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from whodunk.align.flights import find_flights
+from whodunk.align.notation import QUARTERS
+from whodunk.align.release import Release, choose_releases
+from whodunk.align.scan import read_clock
+from whodunk.align.scores import check_scores
+from whodunk.align.settings import AlignSettings
+from whodunk.align.spots import find_spots
+from whodunk.align.timemap import TimeMap, fit_map
+from whodunk.align.windows import STEP_S, Window, find_windows
+from whodunk.errors import UserError
+from whodunk.progress import progress
+from whodunk.video.read import Video
+
+logger = logging.getLogger(__name__)
+
+COLUMNS = ["play_id", "action", "time_s", "status", "confidence", "reason", "player", "video"]
+PLACED, UNSURE, OTHER_GAME, ABSENT = STATUSES = "placed", "unsure", "other-game", "absent"
+LEAST_PRESENCE = 0.75
+BEFORE_S, AFTER_S = 0.3, 1.3  # of game time around a window, to see the flights that tell of it
+
+
+@dataclass(frozen=True)
+class Footage:
+    name: str
+    path: str | Path
+    timemap: TimeMap
+
+
+def align_videos(
+    paths: Sequence[str | Path], shots: pd.DataFrame, settings: AlignSettings
+) -> pd.DataFrame:
+    """Read the clocks of one game's videos, and place its shots in them."""
+    footage = [Footage(str(path), path, fit_map(read_clock(path, settings))) for path in paths]
+    return place_shots(footage, shots, settings)
+
+
+def place_shots(
+    footage: Sequence[Footage], shots: pd.DataFrame, settings: AlignSettings
+) -> pd.DataFrame:
+    """`shots` should hold both teams', as each shot helps to place its neighbours."""
+    shots = shots.reset_index(drop=True).assign(board_period=_board_periods(shots).to_numpy())
+    reason = "no video shows this moment of the game"
+    if not any(video.timemap.pieces for video in footage):
+        reason = "no scoreboard was found"
+    rows = [{"row": row, "status": ABSENT, "reason": reason, "video": ""} for row in shots.index]
+    for video in footage:
+        rows += [{**row, "video": video.name} for row in _search(video, shots, settings)]
+    found = pd.DataFrame(rows, columns=["row", *COLUMNS[2:6], "video"])
+    found = found.astype({"time_s": float, "confidence": float})
+    found["rank"] = found.status.map(STATUSES.index)
+    found = found.sort_values(["rank", "confidence"], ascending=[True, False], kind="stable")
+    account = shots.join(found.drop_duplicates("row").set_index("row"))
+    logger.info("Placed %d of %d shots.", (account.status == PLACED).sum(), len(account))
+    return account[COLUMNS].fillna({"confidence": 0}).round({"time_s": 2, "confidence": 2})
+
+
+def refuse_other_game(account: pd.DataFrame, game: str) -> None:
+    """Stop when the whole game is the wrong one. A few shots could be a misread score."""
+    foreign = account[account.status == OTHER_GAME]
+    if len(foreign) >= 5 and PLACED not in set(account.status):
+        raise UserError(
+            f"The videos of {game} are not the game of its play-by-play: "
+            f"in {foreign.video.iloc[0]}, {foreign.reason.iloc[0]}. "
+            "Check the `plays` column of videos.csv."
+        )
+
+
+def _board_periods(shots: pd.DataFrame) -> pd.Series:
+    """Periods as scoreboards are read: the first overtime is 5, after two halves too."""
+    overtime = shots.period - shots.regulation_periods
+    return shots.period.where(overtime <= 0, QUARTERS + overtime)
+
+
+def _search(footage: Footage, shots: pd.DataFrame, settings: AlignSettings) -> Iterator[dict]:
+    if not footage.timemap.pieces:
+        return
+    windows = find_windows(shots, footage.timemap)
+    agree = check_scores(shots, windows, footage.timemap)
+    if agree.mean() < 0.5:
+        reason = (
+            f"the score on screen differs from ESPN's at {(~agree).sum()} of {len(agree)} shots"
+        )
+        logger.warning("%s shows another game: %s.", footage.name, reason)
+        yield from ({"row": row, "status": OTHER_GAME, "reason": reason} for row in windows)
+        return
+    speed = footage.timemap.speed
+    with Video(footage.path) as video:
+        groups = _neighbours(windows)
+        for group in progress(groups, len(groups), "plays"):
+            near = [windows[row] for row in group]
+            flights = [
+                flight
+                for start_s, end_s in _stretches(near, speed)
+                for flight in find_flights(find_spots(video, start_s, end_s, speed), speed)
+            ]
+            releases = choose_releases(shots.action[group].tolist(), near, flights, speed)
+            for row, release in zip(group, releases, strict=True):
+                yield {"row": row, **_verdict(release, releases, settings)}
+
+
+def _neighbours(windows: dict[int, Window]) -> list[list[int]]:
+    """Runs of shots whose windows overlap, which must be placed together."""
+    groups: list[list[int]] = []
+    for row, window in windows.items():
+        earlier = [windows[other].steps for other in groups[-1]] if groups else []
+        if any(steps[0] <= window.steps[-1] and window.steps[0] <= steps[-1] for steps in earlier):
+            groups[-1].append(row)
+        else:
+            groups.append([row])
+    return groups
+
+
+def _stretches(windows: list[Window], speed: float) -> list[tuple[float, float]]:
+    times_s = np.unique(np.concatenate([window.steps for window in windows])) * STEP_S
+    parts = np.split(times_s, np.flatnonzero(np.diff(times_s) > (BEFORE_S + AFTER_S) / speed) + 1)
+    return [(max(part[0] - BEFORE_S / speed, 0), part[-1] + AFTER_S / speed) for part in parts]
+
+
+def _verdict(release: Release, group: list[Release], settings: AlignSettings) -> dict:
+    rival = max(
+        (r for r in group if abs(r.time_s - release.time_s) < 0.15), key=lambda r: r.confidence
+    )
+    evidence = "the ball's flight starts" if release.seen else "no clear flight; it is likeliest"
+    if release.presence < LEAST_PRESENCE and not release.seen:
+        status, reason = ABSENT, "the release is probably outside the video, or out of view"
+    elif rival is not release:
+        status, reason = UNSURE, f"another shot has a better claim to {release.time_s:.2f} s"
+    elif release.confidence < settings.min_confidence:
+        status, reason = UNSURE, f"{evidence} at {release.time_s:.2f} s"
+    else:
+        status, reason = PLACED, f"{evidence} here"
+    time_s = release.time_s if status == PLACED else np.nan
+    return {"time_s": time_s, "status": status, "confidence": release.confidence, "reason": reason}

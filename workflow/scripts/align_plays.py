@@ -1,0 +1,18 @@
+from whodunk.align.account import Footage, place_shots, refuse_other_game
+from whodunk.align.clockfile import read_maps
+from whodunk.align.plot import plot_clock
+from whodunk.align.settings import AlignSettings
+from whodunk.csvfile import read_csv, write_csv
+from whodunk.jobs import job
+
+with job(snakemake):
+    maps = read_maps(snakemake.input.clock)
+    videos = zip(snakemake.params.names, snakemake.input.videos, strict=True)
+    account = place_shots(
+        [Footage(name, path, maps[name]) for name, path in videos],
+        read_csv(snakemake.input.shots),
+        AlignSettings(min_confidence=snakemake.params.min_confidence),
+    )
+    refuse_other_game(account, snakemake.wildcards.game)
+    write_csv(account, snakemake.output.account)
+    plot_clock(snakemake.output.plot, maps, account)

@@ -1,0 +1,7 @@
+from whodunk.align.clockfile import write_clocks
+from whodunk.align.settings import AlignSettings
+from whodunk.jobs import job
+
+with job(snakemake):
+    settings = AlignSettings(scoreboard=snakemake.params.scoreboard)
+    write_clocks(snakemake.output[0], snakemake.params.names, snakemake.input, settings)
