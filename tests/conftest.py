@@ -1,3 +1,5 @@
+import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,3 +16,24 @@ def real_data():
     if not folder.is_dir():
         pytest.skip("the real data is not beside the checkout")
     return folder
+
+
+@pytest.fixture(scope="session")
+def _first_court(tmp_path_factory):
+    from court import Court
+
+    return Court(tmp_path_factory.mktemp("court")).create()
+
+
+@pytest.fixture
+def court(_first_court, tmp_path):
+    """A project of its own for each test, cut and detected but without boxes."""
+    return replace(_first_court, folder=shutil.copytree(_first_court.folder, tmp_path / "a court"))
+
+
+@pytest.fixture(scope="session")
+def browser():
+    from chromium import chromium
+
+    with chromium() as opened:
+        yield opened

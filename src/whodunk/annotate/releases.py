@@ -1,0 +1,54 @@
+"""Each clip's release as events.csv has it now, which the next run will cut around."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from whodunk.annotate.clips import Clip
+from whodunk.errors import UserError
+from whodunk.sheets.edit import Edit
+
+MOST_MOVE_S = 10.0
+
+
+@dataclass(frozen=True)
+class Release:
+    time_s: float
+    row: int | None = None  # of events.csv
+
+
+def find_releases(clips: list[Clip], events: pd.DataFrame) -> dict[Clip, Release]:
+    """For the clips and rows of one game. A clip whose event is gone from its video has none."""
+    corrections = {row.play_id: row for row in events.itertuples()}
+    found = {}
+    for clip in clips:
+        if clip.play_id and clip.play_id not in corrections:
+            found[clip] = Release(clip.event_s)
+        elif clip.play_id:
+            row = corrections[clip.play_id]
+            if row.video == clip.video and pd.notna(row.time_s):
+                found[clip] = Release(row.time_s, row.row)
+
+    # An event without an id is known only by its time, and that may have moved.
+    direct = list(events[events.play_id == ""].itertuples())
+    pairs = [
+        (abs(row.time_s - clip.event_s), clip, Release(row.time_s, row.row))
+        for clip in clips
+        for row in direct
+        if not clip.play_id and row.video == clip.video
+        if row.time_s == clip.event_s or row.action == clip.action
+    ]
+    taken = set()
+    for moved_s, clip, release in sorted(pairs, key=lambda pair: pair[0]):
+        if moved_s <= MOST_MOVE_S and clip not in found and release not in taken:
+            found[clip] = release
+            taken.add(release)
+    return {clip: found[clip] for clip in clips if clip in found}
+
+
+def release_edit(clip: Clip, release: Release, time_s: float) -> Edit:
+    if abs(time_s - clip.event_s) > MOST_MOVE_S:
+        raise UserError(f"A release moves at most {MOST_MOVE_S:g} s here. Edit events.csv instead.")
+    if release.row is None:
+        return Edit([{"video": clip.video, "time_s": time_s, "play_id": clip.play_id}])
+    return Edit(changed={release.row: {"time_s": time_s}})

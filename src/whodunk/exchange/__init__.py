@@ -1,0 +1,1 @@
+"""Boxes and predictions in the formats of other tools."""

@@ -1,0 +1,141 @@
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from court import person
+
+from whodunk.annotate.desk import Desk
+from whodunk.annotate.order import most_useful_first
+from whodunk.errors import UserError
+
+
+def desk_of(court):
+    return Desk(court.folder, court.results, wanted=1)
+
+
+def pick(desk, name, number):
+    clip = desk.clip(name)
+    desk.mark(clip, dict(enumerate(map(tuple, person(number, clip.times_s)))))
+
+
+def test_overlapping_clips_keep_their_own_actors(court):
+    desk = desk_of(court)
+    for name, number in [("b-001", 0), ("b-002", 2), ("b-001", 1)]:
+        pick(desk, name, number)
+    expected = person(np.array([[1], [2]]), court.times("b"))
+    np.testing.assert_allclose(court.truth("b")[0], expected, atol=0.1)
+    assert len(pd.read_csv(court.folder / "boxes.csv")) == 18
+
+
+def test_a_box_that_would_go_to_another_clip_is_refused(court):
+    desk = desk_of(court)
+    with pytest.raises(UserError, match="would not give that box to this clip"):
+        desk.mark(desk.clip("b-002"), {0: (10, 10, 50, 90)})
+    assert not (court.folder / "boxes.csv").exists()
+
+
+def test_a_fix_replaces_only_the_rows_around_its_frame(court):
+    rows = "".join(f"a.mp4,{frame},10,10,50,90,n{frame}\n" for frame in range(80))
+    (court.folder / "boxes.csv").write_text("video,frame,x1,y1,x2,y2,note\n" + rows)
+    desk = desk_of(court)
+    desk.mark(desk.clip("a-001"), {4: (-5, 20, 60, 999), 5: "hidden"})
+    boxes, annotated = court.truth("a")
+    assert annotated.all()
+    assert boxes[0, 3:5].tolist() == [[10, 10, 50, 90], [0, 20, 60, 180]]
+    assert np.isnan(boxes[..., 0]).sum() == np.isnan(boxes[0, 5, 0]) == 1
+    sheet = pd.read_csv(court.folder / "boxes.csv")
+    assert sheet.note.tolist() == [f"n{frame}" for frame in sheet.frame]
+    assert len(sheet) > 75
+
+
+def test_frames_between_two_drawn_ones_are_interpolated(court):
+    desk = desk_of(court)
+    clip = desk.clip("a-001")
+    for frame in (0, 8):
+        desk.mark(clip, {frame: tuple(person(0, clip.times_s[frame]))})
+    state = desk.state(clip)
+    np.testing.assert_allclose(state["marks"], person(0, clip.times_s), atol=0.1)
+    assert state["given"] == [True, *[False] * 7, True]
+
+
+def test_moving_a_release_keeps_the_boxes(court):
+    desk = desk_of(court)
+    pick(desk, "a-001", 2)
+    boxes = (court.folder / "boxes.csv").read_bytes()
+    for name, time_s in [("a-001", 1.1), ("a-001", 1.31), ("b-001", 0.8), ("b-001", 0.7)]:
+        desk = desk_of(court)  # it finds a moved event again after a restart
+        desk.move_release(desk.clip(name), time_s)
+    assert (court.folder / "boxes.csv").read_bytes() == boxes
+    events = pd.read_csv(court.folder / "events.csv", dtype=str).fillna("")
+    assert events[["time_s", "note", "play_id"]].to_numpy().tolist() == [
+        ["0.7", "mine", ""],
+        ["1.3", "", ""],
+        ["1.3", "", "007"],
+    ]
+
+    old = desk.clip("a-001")
+    court.cut()
+    truth, annotated = court.truth("a")
+    assert annotated[0].tolist() == [True] * 6 + [False] * 3
+    np.testing.assert_allclose(truth[0, :6], person(2, court.times("a")[0, :6]), atol=0.1)
+    desk.refresh()
+    with pytest.raises(UserError, match="cut again"):
+        desk.clip("a-001", old.version)
+
+
+def test_a_change_that_would_break_a_sheet_is_taken_back(court):
+    desk, before = desk_of(court), (court.folder / "events.csv").read_bytes()
+    with pytest.raises(UserError, match="already has an event"):
+        desk.move_release(desk.clip("b-001"), 1.3)
+    assert (court.folder / "events.csv").read_bytes() == before
+
+
+def test_undo_restores_the_sheet_but_never_over_another_edit(court):
+    desk, sheet = desk_of(court), court.folder / "boxes.csv"
+    pick(desk, "a-001", 0)
+    first = sheet.read_bytes()
+    pick(desk, "a-002", 0)
+    assert (desk.undo(), sheet.read_bytes()) == ("a-002", first)
+    sheet.write_bytes(first + b"b.mp4,3,1,2,30,40\n")
+    with pytest.raises(UserError, match="edited elsewhere"):
+        desk.undo()
+
+
+def test_guesses_come_only_from_a_model_that_saw_these_frames(court):
+    desk = desk_of(court)
+    assert desk.describe(desk.clip("a-001"))["guess"] is None
+    court.predict()
+    desk.refresh()
+    assert [clip["name"] for clip in desk.overview()["queue"]][:2] == ["a-002", "a-001"]
+    desk.move_release(desk.clip("a-002"), 2.5)
+    court.cut()
+    desk.refresh()
+    guesses = [desk.describe(desk.clip(name))["guess"] for name in ("a-001", "a-002")]
+    np.testing.assert_allclose(guesses[0], person(1, court.times("a")[0]), atol=0.1)
+    assert guesses[1] is None
+
+
+def test_missing_results_name_the_command_that_makes_them(court):
+    shutil.rmtree(court.results / "candidates")
+    desk = desk_of(court)
+    assert "--until detect_players" in desk.describe(desk.clip("a-001"))["note"]
+    shutil.rmtree(court.results)
+    with pytest.raises(UserError, match="--until detect_players"):
+        desk_of(court)
+
+
+def test_the_scarcest_class_comes_first_and_test_clips_ignore_the_model():
+    rows = [
+        ("done", "dunk", "train", True, True, 0.1),
+        ("sure dunk", "dunk", "train", False, False, 0.9),
+        ("unsure dunk", "dunk", "train", False, False, 0.2),
+        ("layup", "layup", "train", False, False, 0.8),
+        *((f"test {n}", "dunk", "test", False, False, n / 9) for n in range(9)),
+    ]
+    clips = pd.DataFrame(rows, columns=["name", "action", "split", "boxed", "done", "score"])
+    names = most_useful_first(clips, 2).name.tolist()
+    assert names[:2] + names[-2:] == ["layup", "unsure dunk", "sure dunk", "done"]
+    assert (
+        most_useful_first(clips.assign(score=1 - clips.score), 2).name.tolist()[2:-2] == names[2:-2]
+    )
