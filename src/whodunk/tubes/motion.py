@@ -1,0 +1,56 @@
+"""Optical flow, and the part of it that the camera does not explain."""
+
+from itertools import pairwise
+
+import cv2
+import numpy as np
+
+ORIENTATIONS = 8
+FIT_STRIDE_PX = 6
+FIT_ROUNDS = 8
+FLOW_NOISE_PX = 0.05
+
+
+def to_grey(images: np.ndarray) -> np.ndarray:
+    return np.stack([cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in images])
+
+
+def optical_flow(images: np.ndarray) -> np.ndarray:
+    """Each pixel's step to the next image, [T, H, W, 2]. The last image repeats the step before."""
+    if len(images) == 1:
+        return np.zeros((*images.shape[:3], 2), np.float32)
+    solver = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
+    solver.setFinestScale(1)
+    steps = [solver.calc(now, later, None) for now, later in pairwise(to_grey(images))]
+    return np.stack([*steps, steps[-1]])
+
+
+def independent_motion(flow: np.ndarray) -> np.ndarray:
+    """What remains of the flow after a robust affine fit of the camera's motion to each image."""
+    count, height, width, _ = flow.shape
+    y, x = np.mgrid[:height, :width].astype(np.float32)
+    basis = np.stack([x / width - 0.5, y / height - 0.5, np.ones_like(x)], axis=-1)
+    design = basis[::FIT_STRIDE_PX, ::FIT_STRIDE_PX].reshape(-1, 3)
+    observed = flow[:, ::FIT_STRIDE_PX, ::FIT_STRIDE_PX].reshape(count, -1, 2)
+
+    residual = observed - np.median(observed, axis=1, keepdims=True)
+    for _ in range(FIT_ROUNDS):
+        error = np.hypot(residual[..., 0], residual[..., 1])
+        spread = np.median(error, axis=1, keepdims=True) + FLOW_NOISE_PX
+        weighted = design.T / (1 + (error / spread) ** 2)[:, None] ** 2  # Geman-McClure
+        affine = np.linalg.pinv(weighted @ design) @ (weighted @ observed)
+        residual = observed - design @ affine
+    return flow - (basis.reshape(-1, 3) @ affine).reshape(flow.shape)
+
+
+def speed(flow: np.ndarray) -> np.ndarray:
+    return np.sqrt(flow[..., 0] ** 2 + flow[..., 1] ** 2)
+
+
+def orientation_histograms(field: np.ndarray, regions: np.ndarray, count: int) -> np.ndarray:
+    """[count, ORIENTATIONS]: the lengths of `field [H, W, 2]`, summed by region and direction."""
+    length, angle = cv2.cartToPolar(*cv2.split(field))
+    orientation = (angle * (ORIENTATIONS / 2 / np.pi) + 0.5).astype(np.int32) % ORIENTATIONS
+    bins = (regions * ORIENTATIONS + orientation).ravel()
+    sums = np.bincount(bins, length.ravel(), count * ORIENTATIONS)
+    return sums.reshape(count, ORIENTATIONS).astype(np.float32)
