@@ -7,6 +7,7 @@ TUBE_SHARDS = {}  # shard: its videos, as videos.csv names them
 for video in sorted(SHEETS.videos.video[SHEETS.videos.action != ""]):
     TUBE_SHARDS.setdefault(str(int(digest(video), 16) % CONFIG.tubes.shards), []).append(video)
 VIDEO_PATHS = dict(zip(SHEETS.videos.video, SHEETS.videos.path))
+PERSON_WEIGHTS = weights(CONFIG.tubes.person.model)
 
 
 wildcard_constraints:
@@ -27,17 +28,18 @@ def shard_stamps(wildcards):
 rule propose_tubes:
     input:
         videos=shard_videos,
+        weights=lambda wildcards: PERSON_WEIGHTS if wildcards.method == "person" else [],
     output:
         R + "/tubes/{method}/{shard}.h5",
     log:
         R + "/logs/propose_tubes/{method}/{shard}.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: lambda wildcards: 2 if wildcards.method == "person" else 1
     resources:
         mem_mb=3000,
         runtime=60,
-        gpu=0,
+        gpu=lambda wildcards: int(wildcards.method == "person"),
     params:
         names=lambda wildcards: TUBE_SHARDS[wildcards.shard],
         stamps=shard_stamps,

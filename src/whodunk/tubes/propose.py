@@ -1,20 +1,31 @@
 """Tube proposals for videos, by any method."""
 
 import logging
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
+import numpy as np
+
+from whodunk.detect.settings import DetectSettings
+from whodunk.tubes.adt import adt_candidates
 from whodunk.tubes.atm import atm_candidates
 from whodunk.tubes.hvc import hvc_candidates
 from whodunk.tubes.motion import optical_flow
+from whodunk.tubes.person import person_tubes
 from whodunk.tubes.refine import refine
-from whodunk.tubes.sample import sample_video
-from whodunk.tubes.settings import Method, TubeSettings
+from whodunk.tubes.sample import Sample, sample_video
+from whodunk.tubes.settings import Method, MethodSettings, PersonSettings, TubeSettings
 from whodunk.tubes.tube import Tubes
+
+if TYPE_CHECKING:
+    from whodunk.detect.detector import Detector
 
 logger = logging.getLogger(__name__)
 
-CANDIDATES = {"hvc": hvc_candidates, "atm": atm_candidates}
+CANDIDATES = {"hvc": hvc_candidates, "atm": atm_candidates, "adt": adt_candidates}
+Finder = Callable[[Sample], np.ndarray]  # to boxes [N, T, 4] on the sample's images
 
 
 def propose(video_path: str | Path, method: Method, settings: TubeSettings) -> Tubes:
@@ -27,10 +38,28 @@ def propose_each(
 ) -> Iterator[Tubes]:
     """Like `propose`, but a detector is loaded once for all videos."""
     own = settings.of(method)
+    find = _person_finder(settings.person) if method == "person" else _region_finder(method, own)
     for path in video_paths:
         sample = sample_video(path, own)
-        _, height, width, _ = sample.images.shape
-        candidates = CANDIDATES[method](sample.images, optical_flow(sample.images))
-        tubes = sample.to_video(refine(candidates, width, height, own.max_tubes, own.margin))
+        tubes = sample.to_video(find(sample))
         logger.info("%s: %d tubes over %d frames", path, len(tubes), tubes.frame_count)
         yield tubes
+
+
+def _region_finder(method: Method, settings: MethodSettings) -> Finder:
+    def find(sample: Sample) -> np.ndarray:
+        _, height, width, _ = sample.images.shape
+        candidates = CANDIDATES[method](sample.images, optical_flow(sample.images))
+        return refine(candidates, width, height, settings.max_tubes, settings.margin)
+
+    return find
+
+
+def _person_finder(settings: PersonSettings) -> Finder:
+    @cache  # loaded on first use, so that a bad video is refused at once
+    def detector() -> "Detector":
+        from whodunk.detect.load import load_detector  # torch, which the other methods do without
+
+        return load_detector(DetectSettings(model=settings.model, height=settings.detector_height))
+
+    return lambda sample: person_tubes(sample, detector(), settings)

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from whodunk.boxes import clip_to
+from whodunk.boxes import clip_to, sizes
 from whodunk.errors import UserError
 from whodunk.tubes.settings import MethodSettings
 from whodunk.tubes.tube import Tubes
@@ -22,8 +22,10 @@ LEAST_SIDE_PX = 32  # optical flow needs a few patches each way
 
 @dataclass(frozen=True)
 class Sample:
+    path: Path
     images: np.ndarray  # [T, H, W, 3] RGB
     frames: np.ndarray  # [T] their numbers in the video, from its first frame to its last
+    times_s: np.ndarray  # [T]
     width: int  # of the video as displayed
     height: int
 
@@ -38,6 +40,7 @@ class Sample:
             before, after = boxes[:, math.floor(position)], boxes[:, math.ceil(position)]
             between = before + position % 1 * (after - before)
             dense[:, frame] = np.where(np.isnan(between), boxes[:, round(position)], between)
+        dense[sizes(dense).min(axis=-1) == 0] = np.nan  # carried out of the picture
         return Tubes(dense)
 
 
@@ -59,7 +62,9 @@ def sample_video(path: str | Path, settings: MethodSettings) -> Sample:
         scale = settings.size_px / max(video.width, video.height)
         size = [max(round(side * scale), LEAST_SIDE_PX) for side in (video.width, video.height)]
         images = [cv2.resize(video.at(times_s[frame]).rgb(size[1]), size) for frame in frames]
-        return Sample(np.stack(images), frames, video.width, video.height)
+        return Sample(
+            Path(path), np.stack(images), frames, times_s[frames], video.width, video.height
+        )
 
 
 def spread_evenly(total: int, count: int) -> np.ndarray:

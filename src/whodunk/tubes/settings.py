@@ -4,6 +4,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
+from whodunk.detect.settings import DETR
 from whodunk.settings import Settings
 
 Method = Literal["hvc", "atm", "adt", "person"]
@@ -41,6 +42,14 @@ class AdtSettings(MethodSettings):
 
 class PersonSettings(MethodSettings):
     max_tubes: MaxTubes = 20
+    margin: Margin = 0.08
+    model: str = Field(DETR, min_length=1, description="The person detector: a hub name or folder.")
+    detector_height: int = Field(
+        320, ge=64, le=2160, description="Frames are scaled to this many lines for the detector."
+    )
+    detections: int = Field(
+        10, ge=2, description="The detector sees this many frames, and more in a long video."
+    )
 
 
 class TubeSettings(Settings):
