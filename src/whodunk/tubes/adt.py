@@ -7,19 +7,21 @@ import numpy as np
 from scipy.spatial import KDTree
 
 from whodunk.tubes.graph import distinct_pairs, link_singly
-from whodunk.tubes.motion import independent_motion, speed
+from whodunk.tubes.motion import independent_motion, optical_flow, speed
 from whodunk.tubes.trajectories import SPACING_PX, describe, track_points
 
 NEIGHBOURS = 10
-LARGE_CLUSTER = 10
+LARGE_CLUSTER = 10  # trajectories
 PX_PER_IMAGE = 0.2  # what a step in time counts for among positions
-STILL_PX = 0.03
-POOLS = ((0.005, 1.5), (0.02, 0))
-EXTRA = 0
+NOISE_PX = 0.03
+# No one threshold parts both a putting golfer and a gymnast from the background. Each pool of
+# trajectories is clustered alone: (least texture, least motion in multiples of the flow's noise).
+POOLS = ((0.02, 0), (0.06, 0.5), (0.005, 1.5), (0.01, 4))
 
 
-def adt_candidates(images: np.ndarray, flow: np.ndarray) -> np.ndarray:
+def adt_candidates(images: np.ndarray) -> np.ndarray:
     """Boxes [N, T, 4] of the clusters of trajectories, by every subset of five cues."""
+    flow = optical_flow(images, fine=True)
     residual = independent_motion(flow)
     tracks = track_points(images, flow, residual, min(texture for texture, _ in POOLS))
     tubes = [np.empty((0, len(images), 4), np.float32)]
@@ -31,7 +33,7 @@ def adt_candidates(images: np.ndarray, flow: np.ndarray) -> np.ndarray:
     patches = np.tile(tracks.points, 2) + np.array([-1, -1, 1, 1]) * SPACING_PX / 2
     boxes[np.arange(len(boxes))[:, None], tracks.times] = patches
 
-    noise = np.median(speed(residual[:, ::4, ::4]), axis=(1, 2)) + STILL_PX
+    noise = np.median(speed(residual[:, ::4, ::4]), axis=(1, 2)) + NOISE_PX
     motion = speed(tracks.steps).mean(axis=1) / noise[tracks.times].mean(axis=1)
     for least_texture, least_motion in POOLS:
         pool = (tracks.texture > least_texture) & (motion >= least_motion)

@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from whodunk.tubes.graph import merge_greedily
-from whodunk.tubes.motion import independent_motion, speed, to_grey
+from whodunk.tubes.motion import independent_motion, optical_flow, speed, to_grey
 from whodunk.tubes.supervoxels import Supervoxels, find_supervoxels, to_lab
 
 TOLERANCE = 200
@@ -26,8 +26,9 @@ STRATEGIES = (
 )
 
 
-def atm_candidates(images: np.ndarray, flow: np.ndarray) -> np.ndarray:
+def atm_candidates(images: np.ndarray) -> np.ndarray:
     """Boxes [N, T, 4] of the supervoxels of the video and of its motion, and of all merges."""
+    flow = optical_flow(images)
     cues = {"motion": motion_map(flow), "colour": to_lab(images), "texture": _texture(images)}
     tubes: list[np.ndarray] = []
     for volume in (cues["colour"], cues["motion"]):

@@ -3,7 +3,7 @@
 import numpy as np
 
 from whodunk.tubes.graph import distinct_pairs, segment_graph
-from whodunk.tubes.motion import orientation_histograms
+from whodunk.tubes.motion import optical_flow, orientation_histograms
 from whodunk.tubes.supervoxels import Supervoxels, find_supervoxels, to_lab
 
 VOXEL_TOLERANCE = 100
@@ -14,9 +14,9 @@ COLOUR_BINS = 20
 STILL_PX = 0.5  # each pixel's weight in the bin for no motion, so that noise has no direction
 
 
-def hvc_candidates(images: np.ndarray, flow: np.ndarray) -> np.ndarray:
+def hvc_candidates(images: np.ndarray) -> np.ndarray:
     """Boxes [N, T, 4] of every region of every level."""
-    lab = to_lab(images)
+    lab, flow = to_lab(images), optical_flow(images)
     least = float(LEAST_AREA_PX * len(images))
     voxels = find_supervoxels(lab, flow, VOXEL_TOLERANCE, least)
     colour, motion = voxels.histogram(lab, COLOUR_BINS), _flow_histograms(voxels, flow)

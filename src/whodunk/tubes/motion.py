@@ -15,12 +15,15 @@ def to_grey(images: np.ndarray) -> np.ndarray:
     return np.stack([cv2.cvtColor(image, cv2.COLOR_RGB2GRAY) for image in images])
 
 
-def optical_flow(images: np.ndarray) -> np.ndarray:
-    """Each pixel's step to the next image, [T, H, W, 2]. The last image repeats the step before."""
+def optical_flow(images: np.ndarray, fine: bool = False) -> np.ndarray:
+    """Each pixel's step to the next image, [T, H, W, 2]. The last image repeats the step before.
+
+    It is solved at half the images' size or, `fine` and four times slower, at their full size.
+    """
     if len(images) == 1:
         return np.zeros((*images.shape[:3], 2), np.float32)
     solver = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
-    solver.setFinestScale(1)
+    solver.setFinestScale(0 if fine else 1)
     steps = [solver.calc(now, later, None) for now, later in pairwise(to_grey(images))]
     return np.stack([*steps, steps[-1]])
 

@@ -12,11 +12,10 @@ from whodunk.detect.settings import DetectSettings
 from whodunk.tubes.adt import adt_candidates
 from whodunk.tubes.atm import atm_candidates
 from whodunk.tubes.hvc import hvc_candidates
-from whodunk.tubes.motion import optical_flow
 from whodunk.tubes.person import person_tubes
 from whodunk.tubes.refine import refine
 from whodunk.tubes.sample import Sample, sample_video
-from whodunk.tubes.settings import Method, MethodSettings, PersonSettings, TubeSettings
+from whodunk.tubes.settings import Method, PersonSettings, RegionSettings, TubeSettings
 from whodunk.tubes.tube import Tubes
 
 if TYPE_CHECKING:
@@ -38,19 +37,22 @@ def propose_each(
 ) -> Iterator[Tubes]:
     """Like `propose`, but a detector is loaded once for all videos."""
     own = settings.of(method)
-    find = _person_finder(settings.person) if method == "person" else _region_finder(method, own)
+    find = _person_finder(own) if isinstance(own, PersonSettings) else _region_finder(method, own)
     for path in video_paths:
         sample = sample_video(path, own)
         tubes = sample.to_video(find(sample))
-        logger.info("%s: %d tubes over %d frames", path, len(tubes), tubes.frame_count)
+        if len(tubes):
+            logger.info("%s: %d tubes over %d frames", path, len(tubes), tubes.frame_count)
+        else:
+            logger.warning("%s: %s finds no tubes. hvc and atm always find some.", path, method)
         yield tubes
 
 
-def _region_finder(method: Method, settings: MethodSettings) -> Finder:
+def _region_finder(method: Method, settings: RegionSettings) -> Finder:
     def find(sample: Sample) -> np.ndarray:
         _, height, width, _ = sample.images.shape
-        candidates = CANDIDATES[method](sample.images, optical_flow(sample.images))
-        return refine(candidates, width, height, settings.max_tubes, settings.margin)
+        candidates = CANDIDATES[method](sample.images)
+        return refine(candidates, width, height, settings)
 
     return find
 

@@ -5,23 +5,24 @@ import numpy as np
 from scipy.ndimage import gaussian_filter1d
 
 from whodunk.boxes import area
+from whodunk.tubes.settings import RegionSettings
 
 SMOOTHING = 1.5  # standard deviation, in images
 LEAST_IMAGES = 5
-DUPLICATE_IOU = 0.8
 COMPARED_IMAGES = 12
-BORDER_COST = 0.5
+BORDER_COST = 0.5  # of an image on which a box touches all four borders
+MOST_CANDIDATES = 40_000
 
 
-def refine(boxes: np.ndarray, width: int, height: int, limit: int, margin: float) -> np.ndarray:
-    """At most `limit` of `boxes [N, T, 4]`, the long ones that keep off the border first."""
+def refine(boxes: np.ndarray, width: int, height: int, settings: RegionSettings) -> np.ndarray:
+    """A selection of `boxes [N, T, 4]`, the long ones that keep off the border first."""
     lengths = np.isfinite(boxes[..., 0]).sum(axis=1)
     borders = (boxes[..., :2] <= 1).sum(axis=(1, 2))
     borders += (boxes[..., 2:] >= (width - 1, height - 1)).sum(axis=(1, 2))
     order = np.argsort(BORDER_COST * borders / 4 - lengths, kind="stable")
-    order = order[lengths[order] >= min(LEAST_IMAGES, boxes.shape[1])]
-    boxes = add_margin(smooth(boxes[order], SMOOTHING), margin)
-    return boxes[distinct(boxes, DUPLICATE_IOU, limit)]
+    order = order[lengths[order] >= min(LEAST_IMAGES, boxes.shape[1])][:MOST_CANDIDATES]
+    boxes = add_margin(smooth(boxes[order], SMOOTHING), settings.margin)
+    return boxes[distinct(boxes, settings.duplicate_iou, settings.max_tubes)]
 
 
 def smooth(boxes: np.ndarray, sigma: float) -> np.ndarray:

@@ -47,7 +47,8 @@ def track_points(
         for age in range(length):
             x, y = position.round().clip(0, (width - 1, height - 1)).astype(int).T
             points[:, age], steps[:, age] = position, residual[start + age, y, x]
-            covered[start + age, y // SPACING_PX, x // SPACING_PX] = True
+            # A point's last image is left free, so that its successor overlaps it.
+            covered[start + age, y // SPACING_PX, x // SPACING_PX] |= age < length - 1
             position = position + flow[start + age, y, x]
         times = np.broadcast_to(start + np.arange(length), points.shape[:2])
         inside = ((points >= 0) & (points < (width, height))).all(axis=(1, 2))
