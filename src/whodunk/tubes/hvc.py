@@ -49,7 +49,7 @@ def _flow_histograms(voxels: Supervoxels, flow: np.ndarray) -> np.ndarray:
 
 def _region_distances(colour: np.ndarray, motion: np.ndarray, edges: np.ndarray) -> np.ndarray:
     """Near 0 only where both colour and motion agree."""
-    together = motion.any(axis=-1)[edges].all(axis=1)
+    together = (motion.sum(axis=-1) > 0)[edges].all(axis=1)
     by_motion = (_chi_squared(motion, edges) * together).sum(axis=1) / together.sum(axis=1).clip(1)
     return ((1 - (1 - _chi_squared(colour, edges)) * (1 - by_motion)) ** 2).astype(np.float32)
 

@@ -24,7 +24,8 @@ def optical_flow(images: np.ndarray, fine: bool = False) -> np.ndarray:
         return np.zeros((*images.shape[:3], 2), np.float32)
     solver = cv2.DISOpticalFlow.create(cv2.DISOPTICAL_FLOW_PRESET_FAST)
     solver.setFinestScale(0 if fine else 1)
-    steps = [solver.calc(now, later, None) for now, later in pairwise(to_grey(images))]
+    pairs = pairwise(to_grey(images))
+    steps = [solver.calc(now, later, None) for now, later in pairs]  # type: ignore[call-overload]
     return np.stack([*steps, steps[-1]])
 
 
@@ -52,7 +53,7 @@ def speed(flow: np.ndarray) -> np.ndarray:
 
 def orientation_histograms(field: np.ndarray, regions: np.ndarray, count: int) -> np.ndarray:
     """[count, ORIENTATIONS]: the lengths of `field [H, W, 2]`, summed by region and direction."""
-    length, angle = cv2.cartToPolar(*cv2.split(field))
+    length, angle = cv2.cartToPolar(field[..., 0], field[..., 1])
     orientation = (angle * (ORIENTATIONS / 2 / np.pi) + 0.5).astype(np.int32) % ORIENTATIONS
     bins = (regions * ORIENTATIONS + orientation).ravel()
     sums = np.bincount(bins, length.ravel(), count * ORIENTATIONS)

@@ -30,10 +30,15 @@ class MethodSettings(Settings):
     margin: Margin = 0.12
     size_px: SizePx = 192
     frame_step: int = Field(
-        2, ge=1, description="Every nth frame is looked at, and boxes between are interpolated."
+        default=2,
+        ge=1,
+        description="Every nth frame is looked at, and boxes between are interpolated.",
     )
     max_frames: int = Field(
-        128, ge=2, le=512, description="The most frames looked at: a long video gets wider steps."
+        default=128,
+        ge=2,
+        le=512,
+        description="The most frames looked at: a long video gets wider steps.",
     )
 
     @model_validator(mode="after")
@@ -66,12 +71,20 @@ class PersonSettings(MethodSettings):
 
     max_tubes: MaxTubes = 20
     margin: Margin = 0.08
-    model: str = Field(DETR, min_length=1, description="The person detector: a hub name or folder.")
+    model: str = Field(
+        default=DETR, min_length=1, description="The person detector: a hub name or folder."
+    )
     detector_height: int = Field(
-        320, ge=64, le=2160, description="Frames are scaled to this many lines for the detector."
+        default=320,
+        ge=64,
+        le=2160,
+        description="Frames are scaled to this many lines for the detector.",
     )
     detections: int = Field(
-        10, ge=2, le=128, description="The detector sees this many frames; more in a long video."
+        default=10,
+        ge=2,
+        le=128,
+        description="The detector sees this many frames; more in a long video.",
     )
 
 
@@ -79,7 +92,10 @@ class TubeSettings(Settings):
     """Settings of tube proposals."""
 
     shards: int = Field(
-        8, ge=1, le=10_000, description="Jobs a method. A new video reruns the one it falls in."
+        default=8,
+        ge=1,
+        le=10_000,
+        description="Jobs a method. A new video reruns the one it falls in.",
     )
     hvc: RegionSettings = RegionSettings()
     atm: RegionSettings = RegionSettings()

@@ -1,0 +1,69 @@
+"""Tube proposals: seconds a video, beside the same method on every frame at a plain size.
+
+python benchmarks/proposals.py [FOLDER_WITH_SHEETS]
+"""
+
+import logging
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import pandas as pd
+from timing import REAL_DATA, compare, timed
+
+from whodunk.demo.render import render_drills
+from whodunk.demo.settings import DemoSettings
+from whodunk.demo.sheets import write_demo
+from whodunk.sheets import read_sheets
+from whodunk.tubes.propose import propose_each
+from whodunk.tubes.settings import METHODS, TubeSettings
+from whodunk.video.read import Video
+
+EVERY_FRAME = {"frame_step": 1, "size_px": 480}
+PLAIN = TubeSettings(
+    hvc=EVERY_FRAME,
+    atm=EVERY_FRAME,
+    adt=EVERY_FRAME,
+    person={"frame_step": 1, "detections": 128, "detector_height": 540},
+)
+
+
+def labelled_videos(scratch: Path) -> pd.DataFrame:
+    folder = Path(sys.argv[1]) if sys.argv[1:] else REAL_DATA / "ucf-sports"
+    if sys.argv[1:] or folder.is_dir():
+        return read_sheets(folder).videos.query("action != ''")
+    write_demo(scratch, DemoSettings())
+    videos = read_sheets(scratch).videos.query("action != ''")
+    render_drills(list(videos.path), DemoSettings())
+    return videos
+
+
+def frame_count(path: str) -> int:
+    with Video(path) as video:
+        return len(video.frame_times())
+
+
+def main(scratch: Path) -> None:
+    paths = list(labelled_videos(scratch).groupby("action").path.last())
+    shortest = min(paths, key=frame_count)
+    for method in METHODS:
+        # The first video pays for imports and compiling, and is not counted.
+        ours = propose_each([shortest, *paths], method, TubeSettings())
+        next(ours)
+        each = {path: timed(partial(next, ours)) for path in paths}
+        wall_s = [timing.wall_s for timing in each.values()]
+        cpu_s = [timing.cpu_s for timing in each.values()]
+        print(
+            f"{method}, {len(paths)} videos: {sum(wall_s) / len(paths):.2f} s a video "
+            f"(most {max(wall_s):.2f}), CPU {sum(cpu_s) / len(paths):.2f} s (most {max(cpu_s):.2f})"
+        )
+        baseline = timed(partial(next, propose_each([shortest], method, PLAIN)))
+        counts = f"{len(baseline.result)} and {len(each[shortest].result)} tubes."
+        compare(f"{method}, {frame_count(shortest)} frames", baseline, each[shortest], counts)
+
+
+if __name__ == "__main__":
+    logging.disable(logging.WARNING)
+    with tempfile.TemporaryDirectory() as scratch:
+        main(Path(scratch))
