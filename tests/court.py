@@ -1,13 +1,16 @@
 """A tiny project of two videos in which three blocks slide, with results made without a network."""
 
+from contextlib import chdir
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from typer.testing import CliRunner
 
 from whodunk import store
 from whodunk.boxes import CORNERS, iou
+from whodunk.cli import app
 from whodunk.csvfile import write_csv
 from whodunk.events import list_events
 from whodunk.sheets import read_sheets
@@ -119,3 +122,10 @@ class Court:
                 corners = ",".join(f"{x:.1f}" for x in person(number, time_s))
                 lines.append(f"{game}.mp4,{time_s:.2f},{corners},{row}")
         (self.folder / "boxes.csv").write_text("\n".join(lines) + "\n")
+
+    def whodunk(self, *arguments):
+        """Run a command in the project's folder. Its errors are raised."""
+        with chdir(self.folder):
+            result = CliRunner().invoke(app, arguments, catch_exceptions=False)
+        assert result.exit_code == 0, result.output
+        return result

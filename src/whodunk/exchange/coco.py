@@ -1,0 +1,88 @@
+"""COCO's JSON for object detection, with a picture for each boxed frame."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from whodunk.actions import in_order
+from whodunk.exchange.boxes import Found, by_frame, parse_picture_name, picture_name
+from whodunk.exchange.footage import Library
+from whodunk.files import atomic, write_text
+from whodunk.framefile import encode
+from whodunk.video.read import Video
+
+
+def write_coco(path: Path, boxes: pd.DataFrame, library: Library, pictures: Path | None) -> None:
+    """COCO has no hidden objects, so a picture lists those actors under `hidden`."""
+    categories = {name: number for number, name in enumerate(in_order(boxes.action), 1)}
+    images: dict[str, dict[str, Any]] = {}
+    annotations: list[dict[str, Any]] = []
+    for video, rows in boxes.groupby("video"):
+        footage = library[str(video)]
+        rows = by_frame(rows, footage)
+        for row in rows.to_dict("records"):
+            name = picture_name(footage, row["frame"])
+            new = {"id": len(images) + 1, "file_name": name, "video": video, "frame": row["frame"]}
+            image = images.setdefault(
+                name, new | dict(zip(("width", "height"), footage.size, strict=True))
+            )
+            about = {"actor": row["actor"], "time_s": row["time_s"]}
+            if not row["visible"]:
+                image.setdefault("hidden", []).append(about | {"label": row["action"]})
+                continue
+            width, height = round(row["x2"] - row["x1"], 6), round(row["y2"] - row["y1"], 6)
+            annotations.append(
+                {
+                    "id": len(annotations) + 1,
+                    "image_id": image["id"],
+                    "category_id": categories[row["action"]],
+                    "bbox": [row["x1"], row["y1"], width, height],
+                    "area": round(width * height, 2),
+                    "iscrowd": 0,
+                    "attributes": about,
+                    **({"score": row["score"]} if "score" in row else {}),
+                }
+            )
+        if pictures:
+            with Video(footage.path) as opened:
+                for frame in rows.frame.unique():
+                    with atomic(pictures / picture_name(footage, frame)) as draft:
+                        encode(opened.at(footage.frame_times[frame]).rgb()).tofile(draft)
+    document = {
+        "info": {"description": "Actors, exported by whodunk"},
+        "licenses": [],
+        "categories": [{"id": number, "name": name} for name, number in categories.items()],
+        "images": list(images.values()),
+        "annotations": annotations,
+    }
+    write_text(path, json.dumps(document, allow_nan=False))
+
+
+def read_coco(data: bytes) -> list[Found]:
+    document = json.loads(data)
+    labels = {category["id"]: str(category["name"]) for category in document["categories"]}
+    images = {image["id"]: image for image in document["images"]}
+    found = [
+        _found(image, None, about["label"], about)
+        for image in images.values()
+        for about in image.get("hidden", [])
+    ]
+    for box in document["annotations"]:
+        x, y, width, height = map(float, box["bbox"])
+        corners, about = (x, y, x + width, y + height), box | box.get("attributes", {})
+        found.append(_found(images[box["image_id"]], corners, labels[box["category_id"]], about))
+    return found
+
+
+def _found(
+    image: dict[str, Any], corners: tuple[float, ...] | None, label: str, about: dict[str, Any]
+) -> Found:
+    if "frame" in image:
+        video, frame = str(image.get("video", "")), int(image["frame"])
+    else:
+        video, frame = parse_picture_name(image["file_name"])
+    size = float(image.get("width", 0)), float(image.get("height", 0))
+    actor = str(about.get("actor", about.get("track_id", 0)))
+    return Found(video, frame, corners, size, label, actor, float(about.get("time_s") or "nan"))

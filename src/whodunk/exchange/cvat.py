@@ -1,0 +1,110 @@
+"""CVAT's XML 1.1. We write its form for video, and read that and the form for images."""
+
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any
+from xml.etree import ElementTree
+from xml.etree.ElementTree import Element, SubElement
+
+import pandas as pd
+
+from whodunk.actions import in_order
+from whodunk.boxes import CORNERS
+from whodunk.exchange.boxes import Found, by_frame, parse_picture_name
+from whodunk.exchange.footage import Footage
+from whodunk.exchange.xmlfile import add, write_xml
+from whodunk.truth import NEARBY_S
+
+SIDES = ("xtl", "ytl", "xbr", "ybr")
+ATTRIBUTES = {  # name: mutable, input type, default
+    "actor": (False, "text", ""),
+    "time_s": (True, "text", ""),
+    "hidden": (True, "checkbox", "false"),
+}
+
+
+def write_cvat(path: Path, boxes: pd.DataFrame, footage: Footage) -> None:
+    """One video, as one task. CVAT would carry a box to the video's end, so each track is ended."""
+    rows, count = by_frame(boxes, footage), len(footage.frame_times)
+    root = Element("annotations")
+    SubElement(root, "version").text = "1.1"
+    task = add(add(root, "meta"), "task", name=footage.name, size=count, mode="interpolation")
+    labels = add(task, "labels")
+    for label in in_order(rows.action):
+        attributes = add(add(labels, "label", name=label, type="rectangle"), "attributes")
+        for name, (mutable, kind, default) in ATTRIBUTES.items():
+            about = {"mutable": mutable, "input_type": kind, "default_value": default}
+            add(attributes, "attribute", name=name, **about, values=default)
+    add(task, "original_size", width=footage.size[0], height=footage.size[1])
+    SubElement(task, "source").text = footage.video
+
+    stretch = rows.groupby("actor").time_s.diff().gt(NEARBY_S + 1e-3).groupby(rows.actor).cumsum()
+    for number, (_, track) in enumerate(rows.groupby([rows.actor, stretch], sort=False)):
+        label = track.action.iloc[len(track) // 2]
+        element = SubElement(root, "track", id=str(number), label=label, source="manual")
+        track.loc[~track.visible, CORNERS] = float("nan")
+        track[CORNERS] = track[CORNERS].ffill().bfill().fillna(0)
+        for row in track.to_dict("records"):
+            _add_box(element, row, outside=not row["visible"], hidden=not row["visible"])
+        if row["visible"] and row["frame"] + 1 < count:
+            _add_box(element, row | {"frame": row["frame"] + 1}, outside=True, hidden=False)
+    write_xml(path, root)
+
+
+def _add_box(track: Element, row: Mapping[Any, Any], outside: bool, hidden: bool) -> None:
+    box = SubElement(track, "box", frame=str(row["frame"]), outside=str(int(outside)))
+    box.attrib |= {"occluded": "0", "keyframe": "1", "z_order": "0"}
+    box.attrib |= {side: str(row[corner]) for side, corner in zip(SIDES, CORNERS, strict=True)}
+    values = {"actor": row["actor"], "time_s": row["time_s"], "hidden": str(hidden).lower()}
+    for name, value in values.items():
+        SubElement(box, "attribute", name=name).text = str(value)
+
+
+def read_cvat(data: bytes) -> list[Found]:
+    root = ElementTree.fromstring(data)
+    if root.tag != "annotations":
+        raise ValueError(f"it holds <{root.tag}>, not <annotations>")
+    if len(root.findall("meta//task")) > 1:
+        raise ValueError("it holds a project of several tasks, and each must be exported alone")
+    return list(_read_boxes(root))
+
+
+def _read_boxes(root: Element) -> Iterator[Found]:
+    source = (root.findtext("meta//source") or "").strip()
+    size = [
+        float(root.findtext(f"meta//original_size/{side}") or 0) for side in ("width", "height")
+    ]
+    for track in root.findall("track"):
+        boxes = track.findall("box")
+        # `outside` on a track's last box only ends it, unless that box is marked hidden.
+        if boxes and boxes[-1].get("outside") == "1" and not _marked_hidden(boxes[-1]):
+            boxes.pop()
+        # CVAT exports a lone shape as a track of one frame. Together they show one actor.
+        actor = track.attrib["id"] if len(boxes) > 1 else "0"
+        for box in boxes:
+            yield _found(box, source, int(box.attrib["frame"]), size, track.attrib["label"], actor)
+    for image in root.findall("image"):
+        for box in image.findall("box"):
+            video, frame = parse_picture_name(image.attrib["name"])
+            size = [float(image.get(side, 0)) for side in ("width", "height")]
+            yield _found(box, source or video, frame, size, box.attrib["label"], "0")
+
+
+def _attributes(box: Element) -> dict[str, str]:
+    return {each.attrib["name"]: each.text or "" for each in box.findall("attribute")}
+
+
+def _marked_hidden(box: Element) -> bool:
+    return _attributes(box).get("hidden") == "true"
+
+
+def _found(
+    box: Element, video: str, frame: int, size: list[float], label: str, actor: str
+) -> Found:
+    if float(box.get("rotation", 0)):
+        raise ValueError(f"the box in frame {frame} is rotated")
+    about = _attributes(box)
+    hidden = box.get("outside") == "1" or _marked_hidden(box)
+    corners = None if hidden else [float(box.attrib[side]) for side in SIDES]
+    time_s = float(about.get("time_s") or "nan")
+    return Found(video, frame, corners, size, label, about.get("actor") or actor, time_s)

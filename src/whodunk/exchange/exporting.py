@@ -1,0 +1,101 @@
+"""What `whodunk export` writes in each format."""
+
+import os
+import sys
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+import pandas as pd
+
+from whodunk.actions import in_order
+from whodunk.boxes import CORNERS
+from whodunk.csvfile import read_csv, write_csv
+from whodunk.errors import UserError
+from whodunk.exchange.ava import write_ava
+from whodunk.exchange.boxes import sheet_boxes
+from whodunk.exchange.coco import write_coco
+from whodunk.exchange.cvat import write_cvat
+from whodunk.exchange.footage import Footage, Library
+from whodunk.exchange.reel import write_reel
+from whodunk.exchange.selection import only_made, read_predictions, select
+from whodunk.exchange.sportscode import write_sportscode
+from whodunk.sheets import read_sheets
+from whodunk.sheets.columns import COLUMNS
+
+
+class Export:
+    """`filters` choose clips by column, and `made` keeps the shots that went in."""
+
+    def __init__(
+        self,
+        data: Path,
+        results: Path,
+        target: Path,
+        filters: Mapping[str, str],
+        made: bool = False,
+    ) -> None:
+        self.results, self.target, self.filters, self.made = results, target, filters, made
+        self.sheets = read_sheets(data)
+        self.library = Library(self.sheets)
+
+    def cvat(self, predicted: bool) -> None:
+        for path, rows, footage in self._each_video(self._boxes(predicted)):
+            write_cvat(path, rows, footage)
+
+    def coco(self, predicted: bool, pictures: Path | None) -> None:
+        write_coco(self._file(".json"), self._boxes(predicted), self.library, pictures)
+
+    def csv(self) -> None:
+        write_csv(
+            self._predictions(), sys.stdout if str(self.target) == "-" else self._file(".csv")
+        )
+
+    def ava(self) -> None:
+        classes = in_order(read_predictions(self.results).action)  # the same ids under any filter
+        write_ava(self._file(".csv"), self._predictions(), self.library, classes)
+
+    def sportscode(self, before_s: float, after_s: float) -> None:
+        for path, rows, footage in self._each_video(self._predictions()):
+            write_sportscode(path, rows, footage, before_s, after_s)
+
+    def reel(self, before_s: float, after_s: float) -> None:
+        write_reel(self._file(".mp4"), self._predictions(), self.library, before_s, after_s)
+
+    def _predictions(self) -> pd.DataFrame:
+        rows = select(read_predictions(self.results), self.filters)
+        return only_made(rows, self.results) if self.made else rows
+
+    def _boxes(self, predicted: bool) -> pd.DataFrame:
+        if predicted:
+            rows = self._predictions().dropna(subset=CORNERS)
+            return rows.assign(actor=rows["clip"], visible=True)
+        if self.made or {"player", "team"} & set(self.filters):
+            raise UserError("boxes.csv knows no players, teams or results. Add --predicted.")
+        listed = self.results / "events.csv"
+        rows = sheet_boxes(self.sheets, read_csv(listed) if listed.exists() else self.sheets.events)
+        splits = dict(zip(self.sheets.videos.video, self.sheets.videos.split, strict=True))
+        return select(rows.assign(split=rows.video.map(splits)), self.filters)
+
+    def _file(self, suffix: str) -> Path:
+        if self.target.suffix.lower() != suffix:
+            raise UserError(f"This format is one {suffix} file. Give a name that ends so.")
+        own = [*(self.sheets.folder / name for name in COLUMNS), *self.sheets.videos.path]
+        own += [
+            *self.sheets.videos.plays,
+            self.results / "predictions.csv",
+            self.results / "events.csv",
+        ]
+        if os.path.realpath(self.target) in map(os.path.realpath, own):
+            raise UserError(f"{self.target} is one of the project's own files. Give another name.")
+        return self.target
+
+    def _each_video(self, rows: pd.DataFrame) -> Iterator[tuple[Path, pd.DataFrame, Footage]]:
+        """A target that ends in .xml takes a single video, and a folder any number."""
+        single = self.target.suffix.lower() == ".xml"
+        if single and (count := rows.video.nunique()) > 1:
+            raise UserError(
+                f"This format has a file a video, and there are {count}. Give a folder."
+            )
+        for video, its_rows in rows.groupby("video"):
+            footage = self.library[str(video)]
+            yield self.target if single else self.target / f"{footage.name}.xml", its_rows, footage

@@ -1,0 +1,142 @@
+"""From a CVAT or COCO file to rows of boxes.csv."""
+
+import dataclasses
+from collections import Counter
+from collections.abc import Sequence
+from pathlib import Path
+from xml.etree.ElementTree import ParseError
+
+import numpy as np
+import pandas as pd
+
+from whodunk.boxes import CORNERS, area, clip_to, sizes
+from whodunk.errors import UserError, raise_together
+from whodunk.exchange.boxes import Found
+from whodunk.exchange.coco import read_coco
+from whodunk.exchange.cvat import read_cvat
+from whodunk.exchange.footage import Footage, Library
+from whodunk.sheets import Sheets
+from whodunk.sheets.edit import Edit, edit_sheet
+from whodunk.truth import LEAST_INSIDE
+
+MOST_BYTES = 200_000_000
+SAME_PX = 0.011  # CVAT keeps two decimals
+READERS = {".xml": ("CVAT 1.1", read_cvat), ".json": ("COCO", read_coco)}
+
+
+def read_boxes(path: Path, video: str | None, labels: list[str]) -> list[Found]:
+    """`video` overrides the file's own word. With `labels`, only their boxes are kept."""
+    if path.suffix.lower() not in READERS:
+        raise UserError(f"{path} is neither CVAT's .xml nor COCO's .json. Unpack a zip file first.")
+    if path.stat().st_size > MOST_BYTES:
+        raise UserError(
+            f"{path} is over the limit of {MOST_BYTES // 10**6} MB. Export it in parts."
+        )
+    kind, read = READERS[path.suffix.lower()]
+    try:
+        found = read(path.read_bytes())
+    except (
+        ParseError,
+        ValueError,
+        LookupError,
+        TypeError,
+        AttributeError,
+        ArithmeticError,
+        RecursionError,
+    ) as error:
+        cause = f"{error} is missing" if isinstance(error, KeyError) else error
+        raise UserError(f"{path} cannot be read as {kind}: {cause}. Export it again.") from None
+
+    known = sorted({box.label for box in found})
+    if not known:
+        raise UserError(f"{path} has no boxes. Draw rectangles, and export it again.")
+    if unknown := set(labels) - set(known):
+        raise UserError(f"{path} has no label {min(unknown)!r}. It has: {', '.join(known)}.")
+    found = [box for box in found if not labels or box.label in labels]
+    # Boxes that were not exported from here may well show every player, and the ball.
+    moments = Counter(
+        (box.video, box.frame) for box in found if box.corners and np.isnan(box.time_s)
+    )
+    if not labels and max(moments.values(), default=0) > 1:
+        raise UserError(
+            f"{path} has several boxes in one frame, and all would count as actors. "
+            f"Name the actor's label with --label. It has: {', '.join(known)}."
+        )
+    named = {box.video for box in found}
+    if video is None and "" in named:
+        raise UserError(f"{path} does not say which video it is of. Name it with --video.")
+    if video is not None and len(named) > 1:
+        raise UserError(f"{path} holds {len(named)} videos. Leave out --video.")
+    return found if video is None else [dataclasses.replace(box, video=video) for box in found]
+
+
+def import_boxes(found: Sequence[Found], sheets: Sheets, source: Path, replace: bool) -> Edit:
+    """Add to boxes.csv what it lacks. With `replace`, remove the other rows of the same videos."""
+    library, edit = Library(sheets), Edit()
+    problems: list[str] = []
+    videos = {name: library.find(name).video for name in {box.video for box in found}}
+    boxes: dict[str, list[Found]] = {}
+    for box in found:
+        boxes.setdefault(videos[box.video], []).append(box)
+    for video, its_boxes in boxes.items():
+        footage = library[video]
+        new = _rows(its_boxes, footage, source)
+        old = sheets.boxes[sheets.boxes.video == video]
+        at = np.where(old.time_s.isna(), old.frame, footage.nearest_frames(old.time_s.to_numpy()))
+        old = old.assign(frame=at.astype(int))
+        pairs = new.reset_index().merge(
+            old, on=["frame", "actor", "visible"], suffixes=("", "_old")
+        )
+        gaps = pairs[CORNERS].to_numpy() - pairs[[f"{name}_old" for name in CORNERS]].to_numpy()
+        same = pairs[~pairs.visible | (np.abs(gaps) < SAME_PX).all(axis=1)]
+        new = new.drop(same["index"])
+        if replace:
+            edit.removed |= set(old.row) - set(same.row)
+        elif len(clashes := old[old.frame.isin(new.frame)]):
+            problems.append(
+                f"{source} differs from boxes.csv in {clashes.frame.nunique()} frames of {video}, "
+                f"first at row {clashes.row.iloc[0]}. With --replace, its boxes "
+                "take the place of all that the video has now."
+            )
+        edit.added += new.drop(columns="frame").to_dict("records")
+    raise_together(problems)
+    if edit != Edit():
+        edit_sheet(sheets.folder / "boxes.csv", edit)
+    return edit
+
+
+def _rows(boxes: Sequence[Found], footage: Footage, source: Path) -> pd.DataFrame:
+    def refuse(wrong: np.ndarray, fault: str) -> None:
+        if wrong.any():
+            frame = boxes[int(wrong.argmax())].frame
+            raise UserError(f"{source}, frame {frame} of {footage.video}: {fault}")
+
+    count = len(footage.frame_times)
+    outside = np.array([not 0 <= box.frame < count for box in boxes])
+    refuse(outside, f"the video has only {count} frames. Check that it is the right one.")
+    frames, visible = np.array([b.frame for b in boxes]), np.array([bool(b.corners) for b in boxes])
+    drawn_on = np.array([box.size if min(box.size) > 0 else footage.size for box in boxes], float)
+    corners = np.array([box.corners or [np.nan] * 4 for box in boxes], float)
+    corners = (corners * np.tile(footage.size / drawn_on, 2)).round(6)
+    sound = np.isfinite(corners).all(1) & (sizes(corners) > 0).all(1) & (corners > 1).any(1)
+    sound &= area(clip_to(corners, *footage.size)) >= LEAST_INSIDE * area(corners)
+    refuse(visible & ~sound, "the box is empty, outside the picture or not in pixels. Redraw it.")
+
+    given_s = np.array([box.time_s for box in boxes])
+    agrees = (
+        (footage.nearest_frames(given_s) == frames)
+        & (given_s >= 0)
+        & (given_s <= footage.duration_s)
+    )
+    rows = pd.DataFrame(corners, columns=CORNERS).assign(
+        video=footage.video,
+        frame=frames,
+        time_s=np.where(agrees, given_s, footage.frame_times[frames].round(4)),
+        visible=visible,
+        actor=[" ".join(box.actor.split()) or "0" for box in boxes],
+    )
+    refuse(
+        rows.duplicated(["frame", "actor"]).to_numpy(),
+        "there are several boxes. Keep the actor's with --label, or give each a track of its own.",
+    )
+    return rows
