@@ -22,6 +22,7 @@ include: "workflow/rules/grounding.smk"
 include: "workflow/rules/proposals.smk"
 include: "workflow/rules/tubes.smk"
 include: "workflow/rules/report.smk"
+include: "workflow/rules/page.smk"
 
 
 rule all:

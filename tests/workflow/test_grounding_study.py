@@ -14,7 +14,7 @@ from whodunk.demo.sheets import write_demo
 
 TABLES = ["table1", "table2", "table3", "table4", "table5", "baselines"]
 SCORING = {"score_grounding", "render_table", "draw_grounding", "list_actors", "predict_actors"}
-TRAINING = SCORING | {"train_grounding"}
+TRAINING = SCORING | {"train_grounding", "render_page"}
 FEATURES = TRAINING | {"extract_features", "plan_runs"}
 
 

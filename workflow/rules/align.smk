@@ -31,7 +31,7 @@ rule align_plays:
         shots=R / "plays/{game}.csv",
     output:
         account=R / "align/{game}.csv",
-        plot=R / "figures/clock/{game}.png",
+        plot=report(R / "figures/clock/{game}.png", category="Alignment"),
     log:
         R / "logs/align_plays/{game}.log",
     conda:

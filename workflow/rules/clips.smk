@@ -75,7 +75,7 @@ rule gather_events:
     input:
         per_game("events", "csv"),
     output:
-        R / "events.csv",
+        report(R / "events.csv", caption="../report/events.rst", category="Plays"),
     log:
         R / "logs/gather_events.log",
     localrule: True

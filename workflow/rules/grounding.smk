@@ -95,7 +95,7 @@ rule list_actors:
         truth=per_game("truth"),
         gains=R / "grounding/gains/final.h5",
     output:
-        R / "predictions.csv",
+        report(R / "predictions.csv", caption="../report/predictions.rst", category="Plays"),
     log:
         R / "logs/list_actors.log",
     conda:
@@ -146,7 +146,7 @@ rule draw_grounding:
         predictions=expand(R / "grounding/predictions/{variant}.h5", variant=STUDIED),
         frames=per_game("frames"),
     output:
-        **GROUNDING_FIGURES,
+        **{name: report(path, category="Figures") for name, path in GROUNDING_FIGURES.items()},
     log:
         R / "logs/draw_grounding.log",
     conda:

@@ -2,7 +2,7 @@ rule render_table:
     input:
         R / "scores/{name}.json",
     output:
-        csv=R / "tables/{name}.csv",
+        csv=report(R / "tables/{name}.csv", caption="../report/table.rst", category="Tables"),
         tex=R / "tables/{name}.tex",
     log:
         R / "logs/render_table/{name}.log",

@@ -1,0 +1,35 @@
+# The page covers whatever the stages before it have added to TARGETS.
+
+MADE = [Path(target) for target in TARGETS]
+HAS_PREDICTIONS = R / "predictions.csv" in MADE
+TARGETS += [R / "report.html"]
+
+
+report: "../report/workflow.rst"
+
+
+rule render_page:
+    input:
+        scores=[R / f"scores/{path.stem}.json" for path in MADE if path.suffix == ".tex"],
+        figures=[path for path in MADE if path.suffix == ".png"],
+        events=R / "events.csv" if R / "events.csv" in MADE else [],
+        predictions=R / "predictions.csv" if HAS_PREDICTIONS else [],
+        frames=per_game("frames") if HAS_PREDICTIONS else [],
+        truth=per_game("truth") if HAS_PREDICTIONS else [],
+    output:
+        report(R / "report.html", caption="../report/page.rst", category="Overview"),
+    log:
+        R / "logs/render_page.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=20,
+        gpu=0,
+    params:
+        data=DATA_NAME,
+        settings=settings(CONFIG),
+        code=code_of("render_page"),
+    script:
+        "../scripts/render_page.py"
