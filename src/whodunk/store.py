@@ -1,5 +1,6 @@
 """HDF5 files, written once, that carry their kind, format version and settings."""
 
+import io
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -17,16 +18,44 @@ FORMAT_VERSION = 1
 
 @contextmanager
 def create(path: str | Path, kind: str, settings: Mapping[str, Any]) -> Iterator[h5py.File]:
-    # Locks fail on NFS, and a file that is renamed into place when whole needs none.
-    with atomic(path) as draft, h5py.File(draft, "w", locking=False) as file:
+    with atomic(path) as draft, _Draft(draft, "w+") as stream, h5py.File(stream, "w") as file:
         file.attrs.update(kind=kind, format_version=FORMAT_VERSION, settings=json.dumps(settings))
         yield file
+
+
+class _Draft(io.FileIO):
+    """Holds a failed write back until the end. HDF5 would crash on it, or lose it and go on."""
+
+    fault: OSError | None = None
+
+    def write(self, data: Any) -> int:
+        whole = left = memoryview(data).cast("B")
+        try:
+            while left and not self.fault:
+                left = left[super().write(left) :]
+        except OSError as error:
+            self.fault = error
+        return len(whole)
+
+    def truncate(self, size: int | None = None) -> int:
+        try:
+            return super().truncate(size)
+        except OSError as error:
+            self.fault = self.fault or error
+            return 0
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+        if self.fault:
+            folder, cause = Path(str(self.name)).parent, self.fault.strerror
+            raise UserError(f"Could not write to {folder} ({cause}). Make room on its disk.")
 
 
 def read(path: str | Path, kind: str) -> h5py.File:
     """The open file, to be used in a `with` block."""
     remedy = "Delete it and run the workflow again."
     try:
+        # Locks fail on NFS, and a file that is renamed into place when whole needs none.
         file = h5py.File(path, "r", locking=False)
     except OSError as error:
         raise UserError(f"{path} cannot be read as HDF5 ({error}). {remedy}") from None
