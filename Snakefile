@@ -4,11 +4,6 @@ from snakemake.utils import min_version
 
 min_version("9.27")
 
-# A file given with --configfile replaces config.yaml, which Snakemake would merge under it.
-if not workflow.overwrite_configfiles and os.path.exists("config.yaml"):
-
-    configfile: "config.yaml"
-
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/weights.smk"
@@ -23,6 +18,14 @@ include: "workflow/rules/proposals.smk"
 include: "workflow/rules/tubes.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/page.smk"
+
+
+onstart:
+    start_run()
+
+
+onerror:
+    explain_failures()
 
 
 rule all:

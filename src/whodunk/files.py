@@ -1,5 +1,6 @@
 """Files that appear whole or not at all."""
 
+import glob
 import hashlib
 import os
 import re
@@ -19,9 +20,21 @@ def atomic(path: str | Path) -> Iterator[Path]:
         yield draft
         draft.replace(final)
     finally:
-        if draft.is_dir():
-            shutil.rmtree(draft)
-        draft.unlink(missing_ok=True)
+        _remove(draft)
+
+
+def remove_drafts(path: str | Path) -> None:
+    """What killed writers of `path` have left."""
+    final = Path(path)
+    pattern = f".{glob.escape(final.stem)}.[0-9]*.part{glob.escape(final.suffix)}"
+    for draft in final.parent.glob(pattern):
+        _remove(draft)
+
+
+def _remove(draft: Path) -> None:
+    if draft.is_dir():
+        shutil.rmtree(draft)
+    draft.unlink(missing_ok=True)
 
 
 def write_text(path: str | Path, text: str) -> None:

@@ -22,7 +22,7 @@ FEATURES = TRAINING | {"extract_features", "plan_runs"}
 def project(tmp_path_factory):
     folder = tmp_path_factory.mktemp("a study")
     root = folder / "checkout"  # a copy, since tests edit its code
-    for part in ("src", "workflow", "envs"):
+    for part in ("src", "workflow", "envs", "profiles"):
         shutil.copytree(CHECKOUT / part, root / part)
     shutil.copy(CHECKOUT / "Snakefile", root)
     demo = {"height": 180, "fps": 10, "train_games": 1, "tube_videos": 0, "timed": True}

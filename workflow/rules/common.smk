@@ -3,9 +3,15 @@
 import sys
 from pathlib import Path
 
-from whodunk.config import load_config
+from snakemake.utils import update_config
+
+from whodunk.config import load_config, read_given
 from whodunk.errors import UserError, raise_together
 from whodunk.files import safe_name
+from whodunk.gpus import visible_gpus
+from whodunk.guards import folder_problems, lock_results, refuse_forgotten_sheet
+from whodunk.jobs import cause_of_failure
+from whodunk.launch import name_python_plainly
 from whodunk.plays.source import is_game_id
 from whodunk.provenance import code_digest, digest, stamp
 from whodunk.sheets import read_sheets
@@ -15,19 +21,30 @@ ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "whodunk.yaml")
 TARGETS = []  # each stage adds what the sheets allow
 
+name_python_plainly()
+# Unless GPUs are counted, `gpu=1` limits nothing. A count of 0 turns it into `gpu=0`.
+if "gpu" not in workflow.global_resources:
+    workflow.register_resource("gpu", len(visible_gpus()))
+
 try:
-    CONFIG = load_config(config)
+    # --configfile replaces config.yaml, and --config overrides either.
+    given = {}
+    for layer in [*map(read_given, workflow.overwrite_configfiles or [None]), config]:
+        update_config(given, layer)
+    CONFIG = load_config(given)
+    config.update(CONFIG.model_dump(mode="json"))
     R = CONFIG.results
     DEMO = CONFIG.data is None
     DATA = Path(R, "demo") if DEMO else CONFIG.data
     if DEMO:
         from whodunk.demo.sheets import write_demo
 
+        refuse_forgotten_sheet()
         write_demo(DATA, CONFIG.demo)
     SHEETS = read_sheets(DATA)
     # Without its footage, Snakemake would keep a table that new settings have outdated.
-    raise_together([] if DEMO else list(file_problems(SHEETS)))
-except UserError as error:
+    raise_together([*folder_problems(CONFIG, SHEETS), *([] if DEMO else file_problems(SHEETS))])
+except (UserError, OSError) as error:
     logger.error(str(error))
     sys.exit(1)
 
@@ -42,6 +59,21 @@ GAMES = list(dict.fromkeys([*LOGGED_GAMES, *SHEETS.events.game]))  # of the grou
 wildcard_constraints:
     game="[A-Za-z0-9_-]+",
     name="[A-Za-z0-9_-]+",
+
+
+def start_run():
+    global LOCK
+    try:
+        LOCK = lock_results(R)
+    except (UserError, OSError) as error:
+        raise WorkflowError(str(error)) from None
+
+
+def explain_failures():
+    """Other jobs go on after a failure, so its cause has long left the screen."""
+    causes = sorted(cause_of_failure(log) for job in workflow.scheduler.failed for log in job.log)
+    advice = "Results that depend on failed jobs are missing or out of date. Run again once fixed."
+    logger.error("\n".join(["", *causes, advice, ""]))
 
 
 def code_of(script):
