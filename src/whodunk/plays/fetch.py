@@ -17,10 +17,15 @@ class _Unfinished(UserError):
     """The game is not over, which no other address will change."""
 
 
+def saved_reply(source: str, settings: PlaysSettings) -> Path:
+    """Where the reply for an id or URL lies once it is fetched."""
+    return settings.saved.expanduser() / f"{parse_game_id(source).id}.reply"
+
+
 def fetch_game(source: str, settings: PlaysSettings, refresh: bool = False) -> Path:
     """The saved reply for an id or URL, fetched only if there is none or `refresh` is set."""
     game = parse_game_id(source)
-    path = settings.saved.expanduser() / f"{game.id}.reply"
+    path = saved_reply(source, settings)
     if refresh or not path.exists():
         reply = _find_in_any_league(game, settings)
         with atomic(path) as draft:

@@ -1,0 +1,96 @@
+"""Every problem in a project's inputs that can be found without long work or a network."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+
+from whodunk.config import Config, load_config, read_config, read_given
+from whodunk.errors import UserError
+from whodunk.events import late_events, unknown_plays
+from whodunk.guards import folder_problems, refuse_forgotten_sheet
+from whodunk.plays.fetch import saved_reply
+from whodunk.plays.parse import read_game
+from whodunk.plays.shots import list_shots
+from whodunk.plays.source import is_game_id
+from whodunk.progress import progress
+from whodunk.sheets import Sheets, read_good_rows
+from whodunk.sheets.files import file_problems
+from whodunk.truth import timed_boxes
+from whodunk.video.read import Video
+from whodunk.video.write import find_ffmpeg
+
+
+def check_project(configfile: Path | None = None) -> tuple[Sheets | None, list[str]]:
+    """The sheets' good rows, if there are sheets, and a line for each problem."""
+    problems: list[str] = []
+    sheets = None
+    with _noting(problems):
+        find_ffmpeg()
+    with _noting(problems):
+        config = _usable_config(configfile, problems)
+        if config.data is None:
+            refuse_forgotten_sheet()
+        else:
+            sheets = read_good_rows(config.data, problems)
+            problems += [*folder_problems(config, sheets), *file_problems(sheets)]
+            problems += _split_problems(sheets)
+            games = sheets.videos.groupby("game", sort=False)
+            for _, videos in progress(games, len(games), "games checked"):
+                _check_videos(sheets, videos, problems)
+                _check_plays(sheets, videos, config, problems)
+    return sheets, problems
+
+
+@contextmanager
+def _noting(problems: list[str], where: str = "") -> Iterator[None]:
+    try:
+        yield
+    except (UserError, OSError) as error:
+        problems += [where + line for line in str(error).splitlines()]
+
+
+def _usable_config(configfile: Path | None, problems: list[str]) -> Config:
+    """A wrong setting is no reason to leave the sheets unchecked."""
+    given = read_given(configfile)
+    with _noting(problems):
+        return read_config(configfile)
+    return load_config({key: str(given.get(key) or "") for key in ("data", "results")})
+
+
+def _split_problems(sheets: Sheets) -> Iterator[str]:
+    if set(sheets.videos.split) == {"test"}:
+        yield (
+            f"{sheets.folder / 'videos.csv'} has nothing to learn from. "
+            "Set `split` to train for some games."
+        )
+
+
+def _check_videos(sheets: Sheets, videos: pd.DataFrame, problems: list[str]) -> None:
+    """One game's videos, and the times and boxes of those that can be read."""
+    for row in videos.drop_duplicates("path").itertuples():
+        if not Path(row.path).is_file():
+            continue  # file_problems has named it
+        with _noting(problems, _where(sheets, row.row)):
+            with Video(row.path) as video:
+                video.at(video.duration_s)  # a copy that was cut short fails only here
+            events = sheets.events[sheets.events.video == row.video]
+            problems += late_events(events, {row.video: row.path}, sheets.folder / "events.csv")
+            own = replace(sheets, boxes=sheets.boxes[sheets.boxes.video == row.video])
+            list(timed_boxes(own, row.game, problems))
+
+
+def _check_plays(sheets: Sheets, videos: pd.DataFrame, config: Config, problems: list[str]) -> None:
+    row = next(videos.itertuples())
+    with _noting(problems, _where(sheets, row.row)):
+        path = saved_reply(row.plays, config.plays) if is_game_id(row.plays) else Path(row.plays)
+        if path.is_file():
+            shots = list_shots(read_game(path), row.plays, row.team)
+            given = sheets.events[sheets.events.game == row.game]
+            problems += unknown_plays(given, shots, sheets.folder / "events.csv")
+
+
+def _where(sheets: Sheets, row: int) -> str:
+    return f"{sheets.folder / 'videos.csv'}, row {row}: "

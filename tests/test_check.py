@@ -1,0 +1,97 @@
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+from typer.testing import CliRunner
+
+from whodunk.check import check_project
+from whodunk.cli import app
+from whodunk.demo.settings import DemoSettings
+from whodunk.demo.sheets import write_demo
+from whodunk.video.write import write_video
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    write_demo("demo", DemoSettings(train_games=1, tube_videos=0))
+    for shade, name in enumerate(("a.mp4", "b.mp4")):
+        write_video(name, [np.full((48, 64, 3), 99 * shade, np.uint8)] * 20, 10)
+    write(
+        config="data: .\nplays: {saved: saved}",
+        videos="video,split,plays\na.mp4,train,demo/espn/game-1.json\nb.mp4,test,401585607",
+        events="video,time_s,action,play_id\na.mp4,1,dunk,",
+        boxes="video,time_s,x1,y1,x2,y2\na.mp4,1,5,5,20,40",
+    )
+
+
+def write(mode="w", **files):
+    for name, text in files.items():
+        with open(f"{name}.yaml" if name == "config" else f"{name}.csv", mode) as file:
+            file.write(text + "\n")
+
+
+def test_a_sound_project_passes(project):
+    result = CliRunner().invoke(app, ["check"])
+    assert (result.exit_code, result.stdout) == (0, "")
+    assert "Games: 2, videos: 2" in result.stderr
+
+
+def test_every_problem_is_listed_once(project, monkeypatch):
+    Path("broken.mp4").write_bytes(Path("a.mp4").read_bytes()[:300])
+    Path("error.json").write_text('{"code": 404}')
+    shutil.copy("b.mp4", "c.mp4")
+    write(
+        "a",
+        config="sead: 1\nclips: {frames: 0}",
+        videos="gone.mp4,train,\nbroken.mp4,train,\nc.mp4,test,error.json\nd.mp4,valid,\n"
+        "demo/boxes.csv,test,https://www.espn.com/nfl/",
+        events="a.mp4,99,dunk,\na.mp4,1.5,dunk,12345\nbroken.mp4,1,dunk,\ngone.mp4,1,dunk,",
+        boxes="a.mp4,1.5,500,500,600,600\na.mp4,0.5,5,5,x,40\nbroken.mp4,1,5,5,20,40",
+    )
+    monkeypatch.setattr(shutil, "which", lambda *_, **__: None)
+    result = CliRunner().invoke(app, ["check"])
+    expected = [
+        "ffmpeg is not installed",
+        "config.yaml: Setting clips.frames is 0",
+        "config.yaml: There is no setting sead",
+        "videos.csv, row 7: split 'valid'",
+        "boxes.csv, row 4: x2 'x'",
+        "videos.csv, row 4: gone.mp4 does not exist",
+        "events.csv, row 3: 99 s is past the end of a.mp4",
+        "boxes.csv, row 3: the box lies outside a.mp4",
+        "has no shot 12345",
+        "broken.mp4 is not a readable video",
+        "error.json",
+        "boxes.csv is not a readable video",
+        "videos.csv, row 8: https://www.espn.com/nfl/ does not name",
+    ]
+    assert result.exit_code == 1
+    for text, line in zip(expected, result.stdout.splitlines(), strict=True):
+        assert text in line
+
+
+def test_a_saved_reply_is_checked(project):
+    Path("saved").mkdir()
+    Path("saved/401585607.reply").write_text("<html>Not found</html>")
+    (problem,) = check_project()[1]
+    assert "row 3" in problem and "401585607.reply" in problem
+
+
+@pytest.mark.parametrize(
+    ("files", "message"),
+    [
+        ({"config": "data:"}, "Write `data: .` in config.yaml"),
+        ({"config": "data: elsewhere"}, "There is no videos.csv in elsewhere"),
+        ({"config": "data: .\ndata: ."}, "line 2: `data` is already set"),
+        ({"config": "data: .\nresults: ."}, "lies in the results folder"),
+        ({"config": "data: .\nresults: demo"}, "game-1.json lies in the results folder"),
+        ({"config": "data: .\nplays: {saved: results/plays}"}, "lies in the results folder"),
+        ({"videos": "video,split\na.mp4,test"}, "nothing to learn from"),
+    ],
+)
+def test_a_project_that_cannot_run_is_explained(project, files, message):
+    write(**files)
+    (problem,) = check_project()[1]
+    assert message in problem
