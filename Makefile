@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: demo test lint bench install ffmpeg lock
+.PHONY: demo test lint bench install ffmpeg lock generate
 
 demo: install
 	snakemake --cores all --config data=
@@ -17,6 +17,10 @@ lint: install
 	mypy
 	snakefmt --check Snakefile workflow
 	snakemake --lint
+
+# docs/configuration.md and envs/whodunk.yaml follow from the settings and the lock file.
+generate: $(VENV)/installed
+	python scripts/generate.py
 
 install: $(VENV)/installed ffmpeg
 

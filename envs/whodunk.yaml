@@ -1,6 +1,35 @@
+# Written by `make generate` from pyproject.toml and requirements.lock.
 channels:
-  - conda-forge
+- conda-forge
 dependencies:
-  - python=3.11
-  - ffmpeg
-  - pip
+- python=3.11
+- ffmpeg
+- pip
+- pip:
+  - av==18.1.1
+  - beautifulsoup4==4.15.0
+  - ffmpeg-python==0.2.0
+  - filelock==4.7.0
+  - h5py==3.16.0
+  - higra==0.6.13
+  - huggingface-hub==2.9.0
+  - jinja2==3.1.6
+  - matplotlib==3.11.2
+  - numba==0.68.1
+  - numpy==2.4.6
+  - onnxruntime==1.32.0
+  - opencv-python-headless==5.1.0.95
+  - pandas==3.1.2
+  - pillow==13.0.0
+  - pydantic==2.14.4
+  - pyyaml==6.0.5
+  - rapidocr==3.10.0
+  - requests==2.34.2
+  - safetensors==0.8.0
+  - scipy==1.17.1
+  - timm==1.0.32
+  - torch==2.14.1
+  - torchvision==0.29.1
+  - transformers==5.27.1
+  - typer==0.35.0
+  - urllib3==2.8.1
