@@ -9,13 +9,15 @@ import tempfile
 from functools import partial
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 from timing import REAL_DATA, compare, timed
 
+from whodunk.boxes import CORNERS, iou
 from whodunk.demo.render import render_drills
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
-from whodunk.sheets import read_sheets
+from whodunk.sheets import Sheets, read_sheets
 from whodunk.tubes.propose import propose_each
 from whodunk.tubes.settings import METHODS, TubeSettings
 from whodunk.video.read import Video
@@ -29,14 +31,29 @@ PLAIN = TubeSettings(
 )
 
 
-def labelled_videos(scratch: Path) -> pd.DataFrame:
+def load_sheets(scratch: Path) -> Sheets:
     folder = Path(sys.argv[1]) if sys.argv[1:] else REAL_DATA / "ucf-sports"
     if sys.argv[1:] or folder.is_dir():
-        return read_sheets(folder).videos.query("action != ''")
+        return read_sheets(folder)
     write_demo(scratch, DemoSettings())
-    videos = read_sheets(scratch).videos.query("action != ''")
-    render_drills(list(videos.path), DemoSettings())
-    return videos
+    sheets = read_sheets(scratch)
+    render_drills(list(sheets.videos.query("action != ''").path), DemoSettings())
+    return sheets
+
+
+def print_chance(videos: pd.DataFrame, boxes: pd.DataFrame) -> None:
+    """The best-tube IoU that the count alone buys: random boxes that stand still."""
+    rng, rows = np.random.default_rng(0), []
+    for (path, action, _), truth in boxes.merge(videos, on="video").groupby(
+        ["path", "action", "actor"]
+    ):
+        with Video(path) as video:
+            corners = np.sort(rng.random((2000, 2, 2)), axis=1) * (video.width, video.height)
+        overlaps = iou(corners.reshape(-1, 1, 4), truth[CORNERS].to_numpy()).mean(axis=1)
+        rows.append({"action": action} | {n: overlaps[:n].max() for n in (20, 400, 2000)})
+    if rows:
+        means = pd.DataFrame(rows).groupby("action").mean().mean().round(2)
+        print(f"best-tube IoU of random still boxes, by their number: {means.to_dict()}")
 
 
 def frame_count(path: str) -> int:
@@ -45,7 +62,10 @@ def frame_count(path: str) -> int:
 
 
 def main(scratch: Path) -> None:
-    paths = list(labelled_videos(scratch).groupby("action").path.last())
+    sheets = load_sheets(scratch)
+    videos = sheets.videos.query("action != ''")
+    print_chance(videos, sheets.boxes)
+    paths = list(videos.groupby("action").path.last())
     shortest = min(paths, key=frame_count)
     for method in METHODS:
         # The first video pays for imports and compiling, and is not counted.
