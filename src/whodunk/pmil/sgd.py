@@ -1,0 +1,64 @@
+"""The paper's stochastic gradient descent, with every model in one weight matrix."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from whodunk.pmil.objective import Hypers, descent
+
+
+@dataclass(frozen=True)
+class Bag:
+    """Instances [n, d + 1] of unit length with a 1 appended, and the scores' fixed offsets [n]."""
+
+    instances: np.ndarray
+    offsets: np.ndarray
+
+    def scores(self, weights: np.ndarray) -> np.ndarray:
+        """The score s [..., n] of each instance under each of the weights [..., d + 1]."""
+        return weights @ self.instances.T + self.offsets
+
+
+def make_bag(instances: np.ndarray, prior: np.ndarray | None = None) -> Bag:
+    """Normalise the instances [n, d]. `prior` [n] is each one's relative chance of being positive.
+
+    The offset is the log of the prior's share, 1/n by default. So P starts near a half in a bag of
+    any size, where it would saturate at 1, and the decay cannot erase the offset.
+    """
+    lengths = np.linalg.norm(instances, axis=1, keepdims=True)
+    unit = np.hstack([instances / np.maximum(lengths, 1e-12), np.ones_like(lengths)])
+    prior = np.ones(len(instances)) if prior is None else prior
+    return Bag(unit.astype(np.float32), np.log(prior / prior.sum()).astype(np.float32))
+
+
+def train(
+    bags: Sequence[Bag],
+    positive: np.ndarray,
+    seen: np.ndarray,
+    hypers: Hypers,
+    epochs: int,
+    seed: int,
+) -> np.ndarray:
+    """Weights [M, d + 1] of M models; model m learns labels `positive[m]` from the bags `seen[m]`.
+
+    One bag a step, at rate 1/(λt), then a projection onto |w| ≤ 1/√λ. Each model counts its own
+    steps, so it ends as it would have alone. Bags are split from the second epoch on.
+    """
+    weights = np.zeros((len(positive), bags[0].instances.shape[1]), dtype=np.float32)
+    update = np.empty_like(weights)
+    steps = np.zeros((len(positive), 1), dtype=np.float32)
+    # The projection waits in `scale` for the next step's decay, to save a pass over the weights.
+    scale = np.ones_like(steps)
+    random = np.random.default_rng(seed)
+    for epoch in range(epochs):
+        for index in random.permutation(len(bags)):
+            bag, active = bags[index], seen[:, index, None]
+            steps += active
+            share = active / np.maximum(steps, 1)
+            scores = weights @ bag.instances.T * scale + bag.offsets
+            direction = descent(scores, positive[:, index], hypers, split=epoch > 0)
+            weights *= scale * (1 - share)
+            weights += np.matmul(direction * (share / hypers.decay), bag.instances, out=update)
+            scale = 1 / np.sqrt(np.maximum(hypers.decay * np.vecdot(weights, weights)[:, None], 1))
+    return weights * scale
