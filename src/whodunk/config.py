@@ -34,6 +34,12 @@ PAPER: dict[str, dict[str, Any]] = {
 DEMO: dict[str, dict[str, Any]] = {
     "protocol": {"repeats": 2},
     "grounding": {"burn_in_steps": 200, "steps": 200},
+    "tubes": {
+        "shards": 1,
+        "atm": {"max_tubes": 100},
+        "person": {"detections": 2, "detector_height": 160},
+    },
+    "pmil": {"paper": {"frames": 1, "size": 128}, "best": {"frames": 1, "size": 84}},
 }
 _YAML_RULES = (
     "Write each setting once as `name: value`, indent a section's lines alike, "

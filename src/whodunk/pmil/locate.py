@@ -1,0 +1,42 @@
+"""Classify a new video and find its actor with a tube model."""
+
+from pathlib import Path
+
+import pandas as pd
+from scipy.special import expit
+
+from whodunk.actions import action_key
+from whodunk.boxes import CORNERS
+from whodunk.errors import UserError
+from whodunk.features.backbones import load_backbone
+from whodunk.pmil.describe import describe_video
+from whodunk.pmil.model import TubeModel
+from whodunk.pmil.objective import bag_log_odds
+from whodunk.pmil.whole import or_whole_frame
+from whodunk.tubes.propose import propose
+from whodunk.tubes.settings import TubeSettings
+from whodunk.video.read import Video
+
+
+def locate_tube(
+    video: str | Path, model_path: str | Path, action: str | None = None
+) -> pd.DataFrame:
+    """A row for each frame of the likeliest tube of `action`, or else of the likeliest action."""
+    model = TubeModel.load(model_path)
+    keys = [action_key(known) for known in model.actions]
+    if action is not None and action_key(action) not in keys:
+        known = ", ".join(model.actions)
+        raise UserError(f"The model {model_path} does not know {action!r}. Choose from: {known}.")
+
+    with Video(video) as footage:
+        tubes = propose(video, model.features.method, TubeSettings(**model.proposals))
+        backbone = load_backbone(model.features.backbone)
+        scores = model.scores(describe_video(backbone, footage, tubes, model.features))
+        tubes, times = or_whole_frame(tubes, footage), footage.frame_times()
+
+    row = bag_log_odds(scores).argmax() if action is None else keys.index(action_key(action))
+    best = scores[row].argmax()
+    found = pd.DataFrame(tubes.boxes[best].astype(float).round(1), columns=CORNERS)
+    found.insert(0, "time_s", times.round(3))
+    score = round(float(expit(scores[row, best])), 4)
+    return found.dropna(ignore_index=True).assign(action=model.actions[row], score=score)

@@ -1,0 +1,52 @@
+# The files and parameters of the tube study.
+
+from whodunk.pmil.settings import TUBE_VARIANTS
+
+TUBE_VIDEOS = SHEETS.videos[SHEETS.videos.action != ""].sort_values("video")
+TUBE_RECIPES = {"paper": CONFIG.pmil.paper, "best": CONFIG.pmil.best}
+TUBE_METHODS = [
+    method
+    for method in METHODS
+    if method in (*CONFIG.pmil.methods, CONFIG.pmil.paper.method, CONFIG.pmil.best.method)
+]
+TUBE_TABLES = [f"tubes_table{number}" for number in (1, 2, 3, 4)]
+TUBE_FIGURES = {
+    name: f"{R}/figures/tubes_{name}.png"
+    for name in ("proposals", "recall", "map", "probability", "cases")
+}
+TUBE_FILES = {
+    method: [f"{R}/tubes/{method}/{shard}.h5" for shard in sorted(TUBE_SHARDS)]
+    for method in TUBE_METHODS
+}
+TUBE_SCORES = {variant: f"{R}/predictions/tubes/{variant}.h5" for variant in TUBE_VARIANTS}
+
+if TUBE_SHARDS:
+    TARGETS += [*tables(*TUBE_TABLES), *TUBE_FIGURES.values()]
+
+
+wildcard_constraints:
+    tube_recipe="|".join(TUBE_RECIPES),
+    tube_variant="|".join(TUBE_VARIANTS),
+
+
+def tube_features(recipe):
+    return [f"{R}/tube_features/{recipe}/{shard}.h5" for shard in sorted(TUBE_SHARDS)]
+
+
+def tube_actions(split):
+    rows = TUBE_VIDEOS[TUBE_VIDEOS.split == split]
+    return dict(zip(rows.video, rows.action))
+
+
+def tube_recipe_of(wildcards):
+    return TUBE_RECIPES[TUBE_VARIANTS[wildcards.tube_variant].recipe]
+
+
+def tube_proposal_settings(wildcards):
+    method = tube_recipe_of(wildcards).method
+    return {method: settings(CONFIG.tubes.of(method))}
+
+
+def tube_boxes_digest(wildcards):
+    boxes = SHEETS.boxes[SHEETS.boxes.video.isin(TUBE_VIDEOS.video)]
+    return digest(boxes.drop(columns="row").to_csv(index=False))

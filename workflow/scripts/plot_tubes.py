@@ -1,0 +1,8 @@
+from whodunk.evaluate.tube_study import Study
+from whodunk.jobs import job
+from whodunk.report.tube_figures import save_figures
+
+with job(snakemake):
+    params = snakemake.params
+    study = Study.load(params.data, params.videos, params.methods, snakemake.input)
+    save_figures(study, snakemake.input, snakemake.output)

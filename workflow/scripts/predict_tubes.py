@@ -1,0 +1,12 @@
+from whodunk.csvfile import write_csv
+from whodunk.jobs import job
+from whodunk.pmil.model import TubeModel
+from whodunk.pmil.predictions import predict
+from whodunk.pmil.settings import TUBE_VARIANTS
+
+with job(snakemake):
+    for index, variant in enumerate(TUBE_VARIANTS.values()):
+        model = TubeModel.load(snakemake.input.models[index])
+        predictions = predict(model, snakemake.input[variant.recipe], snakemake.params.videos)
+        predictions.save(snakemake.output.scores[index])
+        write_csv(predictions.detections(), snakemake.output.detections[index])

@@ -1,0 +1,15 @@
+from whodunk.features.tube_settings import TubeFeatures
+from whodunk.jobs import job
+from whodunk.pmil.model import train_model
+from whodunk.pmil.settings import TUBE_VARIANTS, Training
+
+with job(snakemake):
+    train_model(
+        snakemake.input,
+        snakemake.params.actions,
+        TUBE_VARIANTS[snakemake.wildcards.tube_variant],
+        TubeFeatures(**snakemake.params.features),
+        snakemake.params.proposals,
+        Training(**snakemake.params.training),
+        snakemake.params.seed,
+    ).save(snakemake.output[0])
