@@ -77,7 +77,11 @@ def _read_boxes(root: Element) -> Iterator[Found]:
     for track in root.findall("track"):
         boxes = track.findall("box")
         # `outside` on a track's last box only ends it, unless that box is marked hidden.
-        if boxes and boxes[-1].get("outside") == "1" and not _marked_hidden(boxes[-1]):
+        if (
+            boxes
+            and boxes[-1].get("outside") == "1"
+            and _attributes(boxes[-1]).get("hidden") != "true"
+        ):
             boxes.pop()
         # CVAT exports a lone shape as a track of one frame. Together they show one actor.
         actor = track.attrib["id"] if len(boxes) > 1 else "0"
@@ -94,17 +98,12 @@ def _attributes(box: Element) -> dict[str, str]:
     return {each.attrib["name"]: each.text or "" for each in box.findall("attribute")}
 
 
-def _marked_hidden(box: Element) -> bool:
-    return _attributes(box).get("hidden") == "true"
-
-
 def _found(
     box: Element, video: str, frame: int, size: list[float], label: str, actor: str
 ) -> Found:
     if float(box.get("rotation", 0)):
         raise ValueError(f"the box in frame {frame} is rotated")
     about = _attributes(box)
-    hidden = box.get("outside") == "1" or _marked_hidden(box)
-    corners = None if hidden else [float(box.attrib[side]) for side in SIDES]
+    corners = None if box.get("outside") == "1" else [float(box.attrib[side]) for side in SIDES]
     time_s = float(about.get("time_s") or "nan")
     return Found(video, frame, corners, size, label, about.get("actor") or actor, time_s)

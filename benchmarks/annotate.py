@@ -1,0 +1,87 @@
+"""How much of a real clip one click settles, beside a plain tracker, and how long the page waits.
+
+With an argument, the clips and candidates are kept in that folder for the next time.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+from timing import REAL_DATA, timed
+
+from whodunk.annotate.desk import Desk
+from whodunk.boxes import iou
+from whodunk.detect.game import detect_game
+from whodunk.detect.settings import DetectSettings
+from whodunk.events import list_events
+from whodunk.grounding.targets import HIT_IOU
+from whodunk.sheets import read_sheets
+from whodunk.video.clips import cut_clips
+from whodunk.video.settings import ClipSettings
+
+PLAYS = REAL_DATA / "plays/timed"
+
+
+def prepare(folder):
+    for name in ("videos.csv", "events.csv", "boxes.csv"):
+        rows = pd.read_csv(PLAYS / name, dtype=str).drop(columns="plays", errors="ignore")
+        rows.assign(video=f"{PLAYS}/" + rows.video).to_csv(folder / name, index=False)
+    sheets = read_sheets(folder)
+    paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+    for game in set(sheets.videos.game):
+        frames, found = (folder / f"{stage}/{game}.h5" for stage in ("frames", "candidates"))
+        if not found.exists():
+            events = list_events(sheets, game, None, None)
+            cut_clips(events, paths, ClipSettings(), folder / "clips" / game, frames)
+            detect_game(frames, found, DetectSettings())
+
+
+def by_overlap(boxes, frame, candidate):
+    """The baseline: the candidate that most overlaps the last one, in both directions."""
+    path = np.full(len(boxes), candidate)
+    for t in [*range(frame + 1, len(boxes)), *reversed(range(frame))]:
+        last = t - np.sign(t - frame)
+        path[t] = iou(boxes[t], boxes[last, path[last]]).argmax()
+    return path
+
+
+def one_click(desk, clip):
+    """The click is on the true candidate, as near to the release as there is one."""
+    opening = timed(lambda: desk.describe(clip))
+    boxes, same = clip.candidates()
+    marks = desk.state(clip)["marks"]
+    truth = np.array([mark if isinstance(mark, tuple) else [np.nan] * 4 for mark in marks])
+    hits = iou(boxes, truth[:, None]) > HIT_IOU
+    frame = np.argmin(np.abs(clip.times_s - clip.event_s) + 100 * ~hits.any(1))
+    candidate = iou(boxes[frame], truth[frame]).argmax()
+    frames, path = np.arange(len(boxes)), same[frame, candidate]
+    right = (hits[frames, path] & (path >= 0)).sum()
+    saving = timed(lambda: desk.mark(clip, dict.fromkeys(frames.tolist(), (1, 1, 50, 90))))
+    desk.undo()
+    return {
+        "frames with a visible shooter": (~np.isnan(truth[:, 0])).sum(),
+        "in which he is a candidate": hits.any(1).sum(),
+        "right after one click": right,
+        "right with the overlap tracker": hits[frames, by_overlap(boxes, frame, candidate)].sum(),
+        "frames to fix": len(frames) - right,
+        "CPU seconds to open": opening.cpu_s,
+        "CPU seconds to save": saving.cpu_s,
+    }
+
+
+def main(folder):
+    prepare(folder)
+    desk = Desk(folder, folder, wanted=5)
+    clips = pd.DataFrame(one_click(desk, clip) for clip in list(desk.clips.values()))
+    print(f"annotate: {len(clips)} clips, {(clips['frames to fix'] == 0).sum()} need only a click")
+    print(clips.agg(["sum", "median", "max"]).T.round(2).to_string())
+
+
+if __name__ == "__main__":
+    if not PLAYS.is_dir():
+        print("annotate: skipped, as the real plays are not beside the checkout")
+    else:
+        with tempfile.TemporaryDirectory() as scratch:
+            main(Path(sys.argv[1] if len(sys.argv) > 1 else scratch))
