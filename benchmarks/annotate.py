@@ -47,6 +47,18 @@ def by_overlap(boxes, frame, candidate):
     return path
 
 
+def corrections(hits, same, frame, candidate):
+    """Going outwards, a wrong frame takes one: the key O and a click, a drawn box, or H."""
+    count = int(not hits[frame, candidate])
+    for side in (range(frame + 1, len(hits)), reversed(range(frame))):
+        path = same[frame, candidate]
+        for t in side:
+            if path[t] < 0 or not hits[t, path[t]]:
+                count += 1
+                path = same[t, hits[t].argmax()] if hits[t].any() else path
+    return count
+
+
 def one_click(desk, clip):
     """The click is on the true candidate, as near to the release as there is one."""
     opening = timed(lambda: desk.describe(clip))
@@ -65,7 +77,7 @@ def one_click(desk, clip):
         "in which he is a candidate": hits.any(1).sum(),
         "right after one click": right,
         "right with the overlap tracker": hits[frames, by_overlap(boxes, frame, candidate)].sum(),
-        "frames to fix": len(frames) - right,
+        "corrections": corrections(hits, same, frame, candidate),
         "CPU seconds to open": opening.cpu_s,
         "CPU seconds to save": saving.cpu_s,
     }
@@ -75,7 +87,7 @@ def main(folder):
     prepare(folder)
     desk = Desk(folder, folder, wanted=5)
     clips = pd.DataFrame(one_click(desk, clip) for clip in list(desk.clips.values()))
-    print(f"annotate: {len(clips)} clips, {(clips['frames to fix'] == 0).sum()} need only a click")
+    print(f"annotate: {len(clips)} clips, {(clips.corrections == 0).sum()} need only a click")
     print(clips.agg(["sum", "median", "max"]).T.round(2).to_string())
 
 

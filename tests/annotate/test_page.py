@@ -73,7 +73,8 @@ def test_the_keys(browser, server, court):
     keys(browser, "b").perform()
     until(browser, "location.hash == '#a-001'")
 
-    finish(browser, point_at(browser, keys(browser, Keys.LEFT, "f"), 43, 100).click())
+    finish(browser, point_at(browser, keys(browser, *[Keys.LEFT] * 4, "o"), 243, 100).click())
+    finish(browser, point_at(browser, keys(browser, *[Keys.RIGHT] * 3, "f"), 43, 100).click())
     finish(browser, keys(browser, Keys.RIGHT, "h"))
     drawing = point_at(browser, keys(browser, Keys.RIGHT, "d"), 200, 20).click_and_hold()
     finish(browser, point_at(browser, drawing, 180, 50).release())
@@ -82,7 +83,7 @@ def test_the_keys(browser, server, court):
     finish(browser, keys(browser, Keys.RIGHT, Keys.RIGHT, "r"))
 
     times_s = court.times("a")[0]
-    expected = person(1, times_s)
+    expected = person(np.array([2, 2, *[1] * 7]), times_s)
     expected[[4, 5, 6]] = [person(0, times_s[4]), [np.nan] * 4, [180, 20, 200, 50]]
     np.testing.assert_allclose(court.truth("a")[0][0], expected, atol=1)
     assert read_sheets(court.folder).events.time_s.iloc[-1] == 1.45

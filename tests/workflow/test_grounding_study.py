@@ -76,6 +76,13 @@ def test_every_result_is_made(project):
     assert not project.planned()
 
 
+def test_both_reports_are_made(project):
+    page = (project.folder / "results/report.html").read_text()
+    assert all(f'id="{name}"' in page for name in [*TABLES, "curves", "cards", "play-rows"])
+    said = project.run("--report", "snakemake.html")
+    assert all(f"Adding {name}" in said for name in ("report.html", "table3.csv", "attention.png"))
+
+
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="pdflatex is not installed")
 def test_the_tables_compile(project):
     inputs = "".join(rf"\input{{results/tables/{name}}}" for name in TABLES)

@@ -1,7 +1,7 @@
 // Painting frames and boxes. Boxes are pixel corners in the video's frame.
 
 export const STYLES = {
-  candidate: { colour: "#ffffffb0", width: 1 },
+  candidate: { colour: "white", width: 1 },
   hovered: { colour: "#ffd200", width: 3 },
   guess: { colour: "#ff4040", width: 2, dash: [7, 4] },
   given: { colour: "#3d8bff", width: 3 },
@@ -25,10 +25,12 @@ export function paint(canvas, picture, region, boxes, dimmed) {
   pen.globalAlpha = 1;
   for (const [box, style] of boxes) {
     if (!Array.isArray(box)) continue;
-    pen.strokeStyle = style.colour;
-    pen.lineWidth = (style.width * devicePixelRatio) / scale;
     pen.setLineDash((style.dash ?? []).map((length) => length / scale));
-    pen.strokeRect(box[0], box[1], box[2] - box[0], box[3] - box[1]);
+    // The dark edge keeps a line visible on a pale floor.
+    for (const [colour, width] of [["#00000070", style.width + 2], [style.colour, style.width]]) {
+      Object.assign(pen, { strokeStyle: colour, lineWidth: (width * devicePixelRatio) / scale });
+      pen.strokeRect(box[0], box[1], box[2] - box[0], box[3] - box[1]);
+    }
   }
 }
 

@@ -4,6 +4,11 @@ import { STYLES, around, fit, paint, under } from "./draw.js";
 
 const FINE_STEPS = 3; // from one sampled frame to the next
 const LEAST_DRAG_PX = 6;
+const MODES = {
+  fix: "Click the actor, for this frame only.",
+  onward: "Click the actor, for this frame and those further from the release.",
+  draw: "Drag a box around the actor.",
+};
 const $ = (id) => document.getElementById(id);
 const stage = $("stage");
 const pictures = new Map();
@@ -112,7 +117,7 @@ function followed(frame, candidate) {
 
 function hint() {
   if (current() === null) return "Between or beyond the clip's frames. R puts the release here.";
-  if (mode) return mode === "fix" ? "Click the actor, for this frame only." : "Drag a box around the actor.";
+  if (mode) return MODES[mode];
   if (clip.release_s !== clip.event_s) return `The release is now at ${clip.release_s.toFixed(2)} s. The next run cuts the clip again.`;
   const missing = clip.marks.filter((mark) => !mark).length;
   if (!missing) return "Check the frames below, then press Space.";
@@ -159,9 +164,11 @@ async function markFrame(mark) {
   await save({ marks: { [current()]: mark } });
 }
 
-const markAll = (marks) => save({ marks: { ...marks } });
-const fillGaps = (marks) =>
-  save({ marks: Object.fromEntries([...marks.entries()].filter(([at, mark]) => mark && !clip.given[at])) });
+const markSome = (marks, wanted) =>
+  save({ marks: Object.fromEntries([...marks.entries()].filter(([at]) => wanted(at))) });
+const markAll = (marks) => markSome(marks, () => true);
+const fillGaps = (marks) => markSome(marks, (at) => marks[at] && !clip.given[at]);
+const toggle = (wanted) => () => (mode = mode === wanted ? null : wanted);
 
 // In a frame that has a box, a click names another actor. In one without, it adds to the work so far.
 async function pick(point, alone) {
@@ -169,7 +176,12 @@ async function pick(point, alone) {
   const candidate = frame === null || mode === "draw" ? -1 : under(clip.candidates[frame], point);
   if (candidate < 0) return;
   if (alone || mode === "fix") return markFrame(clip.candidates[frame][candidate]);
-  await (clip.given[frame] ? markAll : fillGaps)(followed(frame, candidate));
+  const marks = followed(frame, candidate);
+  if (mode === "onward") {
+    mode = null;
+    return markSome(marks, (at) => (frame < releaseFrame() ? at <= frame : at >= frame));
+  }
+  await (clip.given[frame] ? markAll : fillGaps)(marks);
 }
 
 const KEYS = {
@@ -191,8 +203,9 @@ const KEYS = {
   arrowright: () => (step = FINE_STEPS * (Math.floor(step / FINE_STEPS) + 1)),
   ",": () => step--,
   ".": () => step++,
-  f: () => (mode = mode === "fix" ? null : "fix"),
-  d: () => (mode = mode === "draw" ? null : "draw"),
+  f: toggle("fix"),
+  o: toggle("onward"),
+  d: toggle("draw"),
   escape: () => (mode = null),
   g: () => (guessShown = !guessShown),
   h: (all) => (all ? markAll(frames().map(() => "hidden")) : markFrame("hidden")),
