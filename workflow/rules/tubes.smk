@@ -150,7 +150,7 @@ rule plot_tubes:
         **TUBE_FILES,
         overlaps=rules.measure_tubes.output[0],
     output:
-        **TUBE_FIGURES,
+        **{name: report(path, category="Figures") for name, path in TUBE_FIGURES.items()},
     log:
         R / "logs/plot_tubes.log",
     conda:

@@ -1,4 +1,4 @@
-"""The grounding paper's published figures, beside ours in the tables and the learning curves."""
+"""The papers' published figures, beside ours in the tables and the learning curves."""
 
 import io
 from collections.abc import Mapping
@@ -14,7 +14,7 @@ from whodunk.grounding.settings import MODEL_NAMES
 from whodunk.report.table import Table
 
 LEVELS = [1, 2, 3, 4, 5]
-NOTE = "The paper's figures are on its own data, which is not public: they give only a scale."
+NOTE = "The paper's figures are on its own data, so they give only a scale."
 CURVES = {"transductive": "table1", "inductive": "table2"}
 
 
@@ -43,6 +43,13 @@ PUBLISHED = {
         pd.MultiIndex.from_product([list(CURVES), ["mean", "std"]]),
     ),
     "table5": pd.DataFrame([[0.238, 0.278, 0.316, 0.337, 0.354]], ["overall"], LEVELS),
+    "tubes_table1": pd.DataFrame(
+        [[0.42, 0.51, 0.64], [312, 254, 1798]],
+        ["mean IoU", "tubes a video"],
+        ["HVC", "ATM", "ADT"],
+        dtype=object,
+    ),
+    "tubes_table2": pd.DataFrame([[43, 60, 67]], ["mAP"], ["PMIL", "PMIL+F", "PMIL+F+S"], object),
 }
 
 
