@@ -8,6 +8,7 @@ from whodunk.settings import Settings
 
 SHIPPED = "basketball"
 DETR = "facebook/detr-resnet-50"
+MOBILENET = "timm/mobilenetv3_large_100.ra_in1k"  # from which the shipped detector starts
 
 
 class TrainingSettings(Settings):

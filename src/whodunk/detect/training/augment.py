@@ -1,5 +1,7 @@
 """Random views of scenes, as other cameras, arenas, kits and decades would show them."""
 
+from collections.abc import Sequence
+
 import cv2
 import numpy as np
 from torch.utils.data import Dataset
@@ -7,11 +9,12 @@ from torch.utils.data import Dataset
 from whodunk.boxes import area, centres, clip_to
 from whodunk.detect.kinds import PLAYER
 from whodunk.detect.training.cutouts import Cutouts
+from whodunk.detect.training.labels import Labelled
 from whodunk.detect.training.scene import Scene, rows_of
 from whodunk.framefile import decode, encode
 
 VIEW = 640, 384  # width and height
-MOST_ROWS = 32
+MOST_ROWS = 64
 ABSENT = -1  # the kind of a padding row
 SKIN_AND_WOOD = 26  # hues below this, of 180, and the ball's among them
 
@@ -19,7 +22,9 @@ SKIN_AND_WOOD = 26  # hues below this, of 180, and the ball's among them
 class Views(Dataset):
     """`count` views, each fixed by the seed and its number: image, things and doubts."""
 
-    def __init__(self, scenes: list[Scene], cutouts: Cutouts, count: int, seed: int) -> None:
+    def __init__(
+        self, scenes: Sequence[Scene | Labelled], cutouts: Cutouts, count: int, seed: int
+    ) -> None:
         self.scenes, self.cutouts, self.count, self.seed = scenes, cutouts, count, seed
 
     def __len__(self) -> int:
@@ -27,7 +32,8 @@ class Views(Dataset):
 
     def __getitem__(self, index: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         random = np.random.default_rng([self.seed, index])
-        scene = self.scenes[random.integers(len(self.scenes))]
+        chosen = self.scenes[int(random.integers(len(self.scenes)))]
+        scene = Scene.read(chosen) if isinstance(chosen, Labelled) else chosen
         view = reframe(self.cutouts.paste(scene, random), random)
         image = degrade(recolour(view.image, random), random)
         return image.transpose(2, 0, 1), _padded(view.things), _padded(view.doubts)

@@ -27,8 +27,10 @@ class Labelled:
     kinds: np.ndarray  # [N]
 
 
-def read_labels(folder: Path) -> dict[str, list[Labelled]]:
+def read_labels(folder: Path | None) -> dict[str, list[Labelled]]:
     """The pictures of `train` and of `val`. Classes that whodunk has no use for are left out."""
+    if folder is None:
+        raise UserError("There are no player boxes. Set detect.training.labels to their folder.")
     if not folder.is_dir():
         raise UserError(f"The folder of labels {folder} does not exist. Check its name.")
     splits: dict[str, list[Labelled]] = {"train": [], "val": []}
@@ -58,6 +60,7 @@ def _read(folder: Path) -> Iterator[tuple[str, Path, Named]]:
         sources = [source for source in sources if "images" in source.relative_to(folder).parts]
     else:
         reader, sources = _coco, [*folder.glob("*.json"), *folder.glob("*/*.json")]
+        sources = [source for source in sources if source.stem.startswith("instances")] or sources
     for source in sorted(sources):
         if not source.name.startswith(".") and (split := _split_of(source.relative_to(folder))):
             try:
