@@ -35,6 +35,7 @@ def test_nothing_is_interpolated_through_a_cut_or_into_hiding():
 def test_a_second_shot_does_not_take_the_boxes_of_the_first():
     first, times_s = [(0.1, 5, 50), (1.0, 5, 50)], [[0.1, 0.9], [0.9, 1.7]]
     assert lefts(first, times_s, [0.6, 1.4]) == [[5, 5], [None, None]]
+    assert lefts(first, times_s, [0.6, 1.0]) == [[5, 5], [None, None]]
     second = [(0.9, 70, 50, "b"), (1.7, 70, 50, "b")]
     assert lefts(first + second, times_s, [0.6, 1.0]) == [[5, 5], [70, 70]]
 

@@ -14,6 +14,7 @@ from whodunk.video.read import Video
 
 NEARBY_S = 1.0  # annotated moments further apart than this are not joined
 SAME_MOMENT_S = 0.045  # a box holds this long before a track's first moment and after its last
+ONE_SHOT_S = 2.0  # a shorter track was drawn for one event, the nearest
 CUT_RATIO = 2.0  # a box that grows or shrinks this much has a camera cut in between
 LEAST_INSIDE = 0.25  # share of a box's area; with less it was drawn on another size of picture
 
@@ -60,7 +61,7 @@ def actor_boxes(
         first_s, last_s = track.time_s.min() - SAME_MOMENT_S, track.time_s.max() + SAME_MOMENT_S
         owners = (first_s <= events_s) & (events_s <= last_s)
         offset = np.abs(times_s.mean(1) - (first_s + last_s) / 2)
-        if not owners.any():
+        if last_s - first_s < ONE_SHOT_S or not owners.any():
             touched = (times_s[:, 0] <= last_s) & (first_s <= times_s[:, -1])
             owners = touched & (offset == offset[touched].min(initial=np.inf))
         for clip in np.flatnonzero(owners & (offset < offsets)):

@@ -44,7 +44,7 @@ class VideoLabels:
         """Each mark, by frame, replaces the rows around its frame. None only removes them."""
         at, edit = self.clips.index(clip), Edit()
         actor = self._actor(at)
-        if actor is None or self._borrows(at, actor):
+        if actor is None:
             used = set(self.rows.actor)
             actor = next(name for name in map(str, itertools.count()) if name not in used)
         own = self.rows[self.rows.actor == actor]
@@ -87,13 +87,6 @@ class VideoLabels:
             if annotated[at].any() and np.array_equal(boxes[at], self.boxes[at], equal_nan=True):
                 return str(actor)
         return None
-
-    def _borrows(self, at: int, actor: str) -> bool:
-        """Whether those rows were drawn for an overlapping clip, which must keep them."""
-        first_s, last_s = self.times_s[:, 0], self.times_s[:, -1]
-        rivals = (first_s <= last_s[at]) & (first_s[at] <= last_s)
-        rivals &= self.annotated.sum(1) > self.annotated[at].sum()
-        return any(self._actor(other) == actor for other in np.flatnonzero(rivals).tolist())
 
     def _check(self, at: int, kept: pd.DataFrame, written: pd.DataFrame) -> None:
         boxes, annotated = self._read(self._near(at, pd.concat([kept, written], ignore_index=True)))
