@@ -88,3 +88,11 @@ def test_other_encodings_and_huge_sheets_are_refused(tmp_path, monkeypatch):
     monkeypatch.setattr(grid, "MOST_BYTES", 10)
     with pytest.raises(UserError, match="over the limit"):
         read_sheets(tmp_path)
+
+
+@pytest.mark.parametrize(
+    "twin", ["https://www.espn.com/nba/game/_/gameId/401585607", "401585607.json"]
+)
+def test_one_espn_game_cannot_be_in_both_splits(tmp_path, twin):
+    with pytest.raises(UserError, match="also the play-by-play of another game"):
+        read(tmp_path, videos=f"video,split,plays\na.mp4,train,401585607\nb.mp4,test,{twin}\n")

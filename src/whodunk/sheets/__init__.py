@@ -1,6 +1,7 @@
 """The three sheets of a project, checked against one another."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -86,6 +87,14 @@ def _complete_videos(videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
     return videos
 
 
+def _log_of(source: str) -> str:
+    """An id, its URL and a file named after it are one game."""
+    ids = re.findall(
+        r"(?<![0-9])[0-9]{9}(?![0-9])", source if is_game_id(source) else Path(source).name
+    )
+    return ids[0] if len(ids) == 1 else source
+
+
 def _link(rows: pd.DataFrame, videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
     """Two spellings of one path are one video. An unlisted video gets the game ""."""
     listed = dict(zip(videos.path, videos.video, strict=True))
@@ -114,7 +123,9 @@ def _faults(sheets: Sheets, videos_are_whole: bool) -> Iterator[tuple[str, pd.Da
         ),
         (disagree(videos, "game", "team"), "game {game} has two `team`s. Give it one."),
         (
-            disagree(videos[videos.plays != ""], "plays", "game"),
+            disagree(
+                videos.assign(log=videos.plays.map(_log_of))[videos.plays != ""], "log", "game"
+            ),
             "{plays} is also the play-by-play of another game. Give both rows one `game`.",
         ),
     ]:

@@ -73,7 +73,7 @@ def _parse(path: Path, grid: Grid, problems: list[str]) -> list[list[Any]]:
             raise UserError(f"{path} has no `{name}` column. Add it.")
     parsers = {name: column.parse for name, column in columns.items()}
     numeric = [name for name, parse in parsers.items() if parse in (cells.number, cells.seconds)]
-    comma = _uses_decimal_comma(grid, [r[n] for _, r in records for n in numeric if n in r])
+    comma = uses_decimal_comma(grid, [r[n] for _, r in records for n in numeric if n in r])
     parsers |= {name: partial(parsers[name], decimal_comma=comma) for name in numeric}
 
     rows = []
@@ -96,7 +96,7 @@ def _parse(path: Path, grid: Grid, problems: list[str]) -> list[list[Any]]:
     return rows
 
 
-def _uses_decimal_comma(grid: Grid, numbers: list[str]) -> bool:
+def uses_decimal_comma(grid: Grid, numbers: list[str]) -> bool:
     """A mark that three digits do not follow can only be the decimal one."""
     marks = {found[1] for text in numbers if (found := re.search(r"([.,])(?!\d{3}$)\d+$", text))}
     if marks:

@@ -11,7 +11,7 @@ from typing import Any
 
 from whodunk.csvfile import guard
 from whodunk.files import atomic
-from whodunk.sheets.columns import COLUMNS, _uses_decimal_comma
+from whodunk.sheets.columns import COLUMNS, uses_decimal_comma
 from whodunk.sheets.grid import Grid, read_grid
 
 Cells = Mapping[str, Any]
@@ -62,7 +62,7 @@ def _wants_decimal_comma(grid: Grid, numeric: list[str]) -> bool:
     """With no decimal yet, semicolons speak for a spreadsheet that uses the comma."""
     numbers = [record[name] for _, record in grid.records() for name in numeric if name in record]
     undecided = grid.delimiter == ";" and not any("." in text for text in numbers)
-    return undecided or _uses_decimal_comma(grid, numbers)
+    return undecided or uses_decimal_comma(grid, numbers)
 
 
 def _padded(row: list[str], length: int) -> list[str]:
