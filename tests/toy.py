@@ -44,7 +44,7 @@ def toy_study(folder, classes=("dunk", "layup"), train=8, test=3, padding=0.0, s
             appearance=appearance.astype(np.float16),
             scene=rng.normal(size=(count, FRAMES, 6)).astype(np.float16),
             cues=cues.astype(np.float32),
-            links=np.tile(3 * (1 - np.eye(SLOTS, dtype=np.float32)), (count, FRAMES - 1, 1, 1)),
+            links=np.tile(np.eye(SLOTS, dtype=np.float32), (count, FRAMES - 1, 1, 1)),
             boxes=boxes.astype(np.float32),
             mask=mask,
             times_s=np.arange(count)[:, None] + np.arange(FRAMES) / FRAMES,

@@ -1,7 +1,9 @@
 """Names of actions."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+
+from whodunk.errors import UserError
 
 BASKETBALL = ("free-throw", "dunk", "layup", "two-point", "three-point")  # in the paper's order
 
@@ -16,6 +18,14 @@ def spellings(names: Iterable[str]) -> dict[str, str]:
     names = list(dict.fromkeys(names))
     chosen = {action_key(name): name for name in reversed([*BASKETBALL, *names])}
     return {name: chosen[action_key(name)] for name in names}
+
+
+def find_action(action: str, known: Sequence[str]) -> int:
+    """Its place among the classes of a model."""
+    keys = [action_key(name) for name in known]
+    if action_key(action) not in keys:
+        raise UserError(f"The model does not know {action!r}. It knows: {', '.join(known)}.")
+    return keys.index(action_key(action))
 
 
 def in_order(names: Iterable[str]) -> list[str]:

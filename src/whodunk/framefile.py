@@ -1,6 +1,7 @@
 """The sampled frames of a game's clips, as JPEG inside HDF5: readable without ffmpeg."""
 
 from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -39,9 +40,9 @@ def write_clips(
 
 
 def read_clips(path: str | Path, rows: Iterable[int] | None = None) -> Iterator[ClipFrames]:
-    with store.read(path, "frames") as file:
+    with store.read(path, "frames") as file, ThreadPoolExecutor(cv2.getNumThreads()) as threads:
         for row in range(len(file["times_s"])) if rows is None else rows:
-            yield ClipFrames(file["times_s"][row], [decode(data) for data in file["jpeg"][row]])
+            yield ClipFrames(file["times_s"][row], list(threads.map(decode, file["jpeg"][row])))
 
 
 def encode(image: np.ndarray, quality: int = JPEG_QUALITY) -> np.ndarray:

@@ -15,8 +15,8 @@ QUICK = GroundingSettings(burn_in_steps=20, steps=20, rate=0.01, cues=False)
 
 
 def train(clips, runs, attention=False, settings=QUICK):
-    inputs = fit_inputs(clips, clips.training, settings)
-    task = make_task(runs, clips, clips.training, attention, settings, 0)
+    inputs = fit_inputs(clips, settings)
+    task = make_task("attention" if attention else "semi", runs, clips, settings, 0)
     return fit(task, clips, inputs, Frozen(clips, inputs))
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from whodunk import store
 from whodunk.csvfile import read_csv
-from whodunk.features.motion import camera_path, follow, link_costs
+from whodunk.features.motion import follow, link_costs
 from whodunk.framefile import read_clips
 from whodunk.provenance import digest, stamp
 
@@ -40,8 +40,7 @@ class Clip:
         with store.read(path, "candidates") as file:
             boxes, mask = file["boxes"][self.row].astype(float), file["mask"][self.row]
         pictures = next(read_clips(self.frames_path, [self.row])).images
-        steady = boxes - np.tile(camera_path(pictures), 2)[:, None]
-        return np.where(mask[..., None], boxes, np.nan), follow(link_costs(steady, mask))
+        return np.where(mask[..., None], boxes, np.nan), follow(link_costs(boxes, mask, pictures))
 
 
 def candidates_path(frames_path: Path) -> Path | None:

@@ -11,6 +11,7 @@ from whodunk.detect.neighbours import follow_ball, recover_misses
 from whodunk.detect.settings import DetectSettings
 
 SAME_PERSON_IOU = 0.7  # players in a tangle overlap nearly as much
+SIGHTINGS = 16
 FAINT = 0.1  # a lower score does not earn even a spare place
 
 
@@ -23,6 +24,7 @@ class Candidates:
     mask: np.ndarray  # [T, K]
     ball: np.ndarray  # [T, 3]: x, y and score, which is 0 where it was not found
     basket: np.ndarray  # [T, 3]
+    balls: np.ndarray  # [T, SIGHTINGS, 3]: everything that looks like the ball
 
 
 def find_candidates(
@@ -37,11 +39,15 @@ def find_candidates(
 def choose_candidates(clip: Sequence[Detections], most: int) -> Candidates:
     boxes = np.zeros((len(clip), most, 4), np.float32)
     scores = np.zeros((len(clip), most), np.float32)
+    balls = np.zeros((len(clip), SIGHTINGS, 3), np.float32)
     for t, found in enumerate(recover_misses(clip)):
+        balls[t, : len(clip[t].balls)] = clip[t].balls[:SIGHTINGS]
         kept = [i for i in distinct(found.boxes, found.scores) if found.scores[i] > FAINT][:most]
         boxes[t, : len(kept)], scores[t, : len(kept)] = found.boxes[kept], found.scores[kept]
     baskets = [found.baskets[0] if len(found.baskets) else (0, 0, 0) for found in clip]
-    return Candidates(boxes, scores, scores > 0, follow_ball(clip), np.array(baskets, np.float32))
+    return Candidates(
+        boxes, scores, scores > 0, follow_ball(clip), np.array(baskets, np.float32), balls
+    )
 
 
 def distinct(boxes: np.ndarray, scores: np.ndarray) -> list[int]:

@@ -6,7 +6,7 @@ from pathlib import Path
 import numpy as np
 
 from whodunk import store
-from whodunk.detect.candidates import find_candidates
+from whodunk.detect.candidates import SIGHTINGS, find_candidates
 from whodunk.detect.load import load_detector
 from whodunk.detect.settings import DetectSettings
 from whodunk.framefile import read_clips
@@ -27,6 +27,7 @@ def detect_game(frames_path: str | Path, path: str | Path, settings: DetectSetti
         file.create_dataset("mask", (*shape, settings.candidates), bool)
         file.create_dataset("ball", (*shape, 3), np.float32)
         file.create_dataset("basket", (*shape, 3), np.float32)
+        file.create_dataset("balls", (*shape, SIGHTINGS, 3), np.float32)
         for row, clip in enumerate(progress(read_clips(frames_path), shape[0], "clips")):
             for name, values in vars(find_candidates(detector, clip.images, settings)).items():
                 file[name][row] = values

@@ -4,6 +4,7 @@ import json
 from pathlib import Path
 
 import torch
+from safetensors import SafetensorError
 from safetensors.torch import load_file
 from torch import Tensor, nn
 
@@ -89,18 +90,23 @@ class Dinov2(Backbone):
 
 def load_backbone(name: str) -> Backbone:
     """By hub name or folder (DINOv2, or a timm CNN), or `alexnet`, or a file of its weights."""
-    if name == "alexnet" or Path(name).expanduser().is_file():
-        backbone: Backbone = _alexnet(name)
-    else:
-        folder = locate_weights(name)
+    is_alexnet = name == "alexnet" or Path(name).expanduser().is_file()
+    backbone = _alexnet(name) if is_alexnet else _from_folder(name)
+    return backbone.to(device(), memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
+
+
+def _from_folder(name: str) -> Backbone:
+    folder = locate_weights(name)
+    try:
         described = json.loads((folder / "config.json").read_bytes())
         if described.get("model_type") == "dinov2":
-            backbone = Dinov2(folder)
-        elif "architecture" in described:
-            backbone = _timm(described["architecture"], folder)
-        else:
-            raise UserError(f"The backbone {name!r} is neither DINOv2 nor a timm CNN. Choose one.")
-    return backbone.to(device(), memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
+            return Dinov2(folder)
+        return _timm(described["architecture"], folder)
+    except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
+        raise UserError(
+            f"The backbone {name} cannot be loaded ({error!r:.200}). Give DINOv2 or a timm CNN, "
+            "by hub name or as a folder with config.json and model.safetensors."
+        ) from None
 
 
 def _timm(architecture: str, folder: Path) -> Backbone:
@@ -109,6 +115,8 @@ def _timm(architecture: str, folder: Path) -> Backbone:
     weights = load_file(folder / "model.safetensors")
     if not architecture.startswith("vgg"):
         network = timm.create_model(architecture, num_classes=0)
+        if hasattr(network, "patch_embed"):
+            raise ValueError(f"{architecture} is a transformer")
         network.load_state_dict({key: weights[key] for key in network.state_dict()})
         return TimmConvolutional(network)
     with torch.device("meta"):  # initialising 138 million weights takes seconds

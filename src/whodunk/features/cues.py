@@ -1,91 +1,66 @@
-"""What a crop cannot show: where a candidate is, how it moves, and how near the ball.
+"""What a crop cannot show: a person's build and place, and the ball, around the event.
 
 Lengths are in body heights and nothing tells left from right, so a cue means the same in any
-broadcast.
+broadcast. Most are averaged along the person's track, which tells every frame who had the ball.
 """
 
 import numpy as np
 
 from whodunk.boxes import centres, sizes
 from whodunk.detect.candidates import Candidates
-from whodunk.features.motion import camera_path, follow, heights, link_costs
+from whodunk.features.motion import along_tracks, heights
 
-CUES = (
-    *("confidence", "off_centre", "tall", "slim", "crowding"),
-    *("stretching", "rising", "speed"),
-    *("ball_held", "ball_overhead", "ball_held_earlier", "near_basket"),
-)
-START = {"ball_held": 0.3, "ball_held_earlier": 0.3}  # the actor score before any training
-
-
-def cues_and_links(
-    candidates: Candidates, pictures: list[np.ndarray]
-) -> tuple[np.ndarray, np.ndarray]:
-    """[T, K, len(CUES)], and the costs of `link_costs`."""
-    steady = candidates.boxes - np.tile(camera_path(pictures), 2)[:, None]
-    links = link_costs(steady, candidates.mask)
-    same = follow(links)
-    found = _geometry(candidates, pictures[0].shape[1]) | _motion(steady, same)
-    found |= _ball_and_basket(candidates, same)
-    cues = np.stack([found[name] for name in CUES], -1) * candidates.mask[..., None]
-    return cues.astype(np.float32), links
+# For each: how far below the top of the box, within what width and height, and whether before
+# the event or at it.
+BALL_PLACES = {
+    "held": (0.3, (0.25, 0.3), "before"),
+    "raised": (0.0, (0.2, 0.2), "at"),
+    "overhead": (-0.3, (0.4, 0.4), "at"),
+}
+BALL_CUES = [f"{seen}_{place}" for seen in ("ball", "any_ball") for place in BALL_PLACES]
+CUES = ("confidence", "off_centre", "tall", "stretched", "near_basket", *BALL_CUES)
+START = dict.fromkeys(BALL_CUES, 0.15)  # the actor score before any training
+PHASES_S = {"before": (-0.35, 0.15), "at": (0.0, 0.12)}  # middle and spread, from the event
 
 
-def _geometry(candidates: Candidates, width: int) -> dict[str, np.ndarray]:
-    middle, height = centres(candidates.boxes), heights(candidates.boxes)
-    weights = candidates.scores / np.maximum(candidates.scores.sum(1, keepdims=True), 1e-6)
+def cues(
+    candidates: Candidates, chances: np.ndarray, offsets_s: np.ndarray, width: int
+) -> np.ndarray:
+    """[T, K, len(CUES)]. `offsets_s` are the frames' times from the event."""
+    boxes, height = candidates.boxes, heights(candidates.boxes)
+    shares = candidates.scores / np.maximum(candidates.scores.sum(1, keepdims=True), 1e-6)
 
     def among_others(values: np.ndarray) -> np.ndarray:
-        return values - (weights * values).sum(1, keepdims=True)
+        return values - (shares * values).sum(1, keepdims=True)
 
-    apart = np.linalg.norm(middle[:, None] - middle[:, :, None], axis=-1) / height[..., None]
-    others = candidates.scores[:, None] * (1 - np.eye(height.shape[1]))
-    return {
-        "confidence": candidates.scores,
-        "off_centre": np.abs(middle[..., 0] / width - 0.5),
+    def during(phase: str, values: np.ndarray) -> np.ndarray:
+        middle_s, spread_s = PHASES_S[phase]
+        distance = ((offsets_s - middle_s) / spread_s) ** 2 / 2
+        weights = np.exp(distance.min() - distance)
+        return along_tracks(values, weights / weights.sum(), chances)
+
+    slim = among_others(np.log(height / np.maximum(sizes(boxes)[..., 0], 1)))
+    basket = _nearness(boxes, candidates.basket[:, None], -0.4, (0.7, 0.7))
+    found = {
+        "confidence": np.log(np.maximum(candidates.scores, 0.1)),
+        "off_centre": np.abs(centres(boxes)[..., 0] / width - 0.5),
         "tall": among_others(np.log(height)),
-        "slim": among_others(np.log(height / np.maximum(sizes(candidates.boxes)[..., 0], 1))),
-        "crowding": among_others((others * np.exp(-(apart**2))).sum(-1)),
+        "stretched": during("at", slim),
+        "near_basket": during("at", basket),
     }
+    # The ball's one likeliest path is sharp but sometimes wrong, and all its sightings hedge that.
+    for seen, points in {"ball": candidates.ball[:, None], "any_ball": candidates.balls}.items():
+        for place, (below_top, spread, phase) in BALL_PLACES.items():
+            found[f"{seen}_{place}"] = during(phase, _nearness(boxes, points, below_top, spread))
+    stacked = np.stack([found[name] for name in CUES], -1)
+    return (stacked * candidates.mask[..., None]).astype(np.float32)
 
 
-def _motion(steady: np.ndarray, same: np.ndarray) -> dict[str, np.ndarray]:
-    """From the first half of the clip to the second."""
-    height = heights(steady)
-    early = np.arange(len(steady)) < len(steady) / 2
-
-    def change(values: np.ndarray) -> np.ndarray:
-        return _track_mean(values, same, ~early, values) - _track_mean(values, same, early, values)
-
-    return {
-        "stretching": change(height) / height,
-        "rising": -change(steady[..., 1]) / height,
-        "speed": np.abs(change(centres(steady)[..., 0])) / height,
-    }
-
-
-def _ball_and_basket(candidates: Candidates, same: np.ndarray) -> dict[str, np.ndarray]:
-    boxes, height = candidates.boxes, heights(candidates.boxes)
-
-    def nearness(point: np.ndarray, below_top: float, spread: tuple[float, float]) -> np.ndarray:
-        place = np.stack([centres(boxes)[..., 0], boxes[..., 1] + below_top * height], -1)
-        offset = (point[:, None, :2] - place) / height[..., None] / spread
-        return point[:, 2:] * np.exp(-(offset**2).sum(-1) / 2)
-
-    held = nearness(candidates.ball, 0.15, (0.2, 0.3))
-    early = np.arange(len(boxes)) < 2 * len(boxes) / 3  # until the release
-    return {
-        "ball_held": held,
-        "ball_overhead": nearness(candidates.ball, -0.3, (0.4, 0.4)),
-        "ball_held_earlier": _track_mean(held, same, early, 0),
-        "near_basket": nearness(candidates.basket, -0.4, (0.7, 0.7)),
-    }
-
-
-def _track_mean(
-    values: np.ndarray, same: np.ndarray, frames: np.ndarray, otherwise: np.ndarray | float
+def _nearness(
+    boxes: np.ndarray, points: np.ndarray, below_top: float, spread: tuple[float, float]
 ) -> np.ndarray:
-    """[T, K]: the mean of `values` over the chosen frames in which each candidate is followed."""
-    counted = (same >= 0) & frames
-    total = (values[np.arange(len(values)), same] * counted).sum(-1)
-    return np.where(counted.any(-1), total / np.maximum(counted.sum(-1), 1), otherwise)
+    """[T, K]: how sure and near the best of `points` [T, M, 3] is to a place on each box."""
+    height = heights(boxes)
+    place = np.stack([centres(boxes)[..., 0], boxes[..., 1] + below_top * height], -1)
+    offset = (points[:, None, :, :2] - place[:, :, None]) / height[..., None, None] / spread
+    return (points[:, None, :, 2] * np.exp(-(offset**2).sum(-1) / 2)).max(-1)

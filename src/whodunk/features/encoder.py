@@ -1,12 +1,20 @@
 """From pictures and boxes to vectors, the same way whether the backbone is frozen or learning."""
 
+import copy
+
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torchvision.ops import roi_align
 
 from whodunk.features.backbones import Backbone, FullyConnected
 from whodunk.features.settings import FeatureSettings
-from whodunk.hardware import autocast
+from whodunk.hardware import autocast, device
+
+
+def as_images(pictures: list[np.ndarray]) -> Tensor:
+    stacked = torch.from_numpy(np.stack(pictures)).to(device())
+    return stacked.permute(0, 3, 1, 2).contiguous().float()
 
 
 class Encoder(nn.Module):
@@ -16,17 +24,24 @@ class Encoder(nn.Module):
         super().__init__()
         fc7 = isinstance(backbone, FullyConnected)
         self.backbone, self.context = backbone, settings.context
+        self.frame_backbone = backbone
         self.bands = 0 if fc7 else settings.bands
-        self.crop_px = settings.crop_px or ((224, 224) if fc7 else (224, 112))
-        self.frame_px = self.crop_px if fc7 else (126, 224)
+        self.crop_px = settings.crop_px or ((224, 224) if fc7 else (140, 70))
+        self.frame_px = self.crop_px if fc7 else (98, 168)
         self.dim = backbone.dim * max(self.bands, 1)
+
+    def separate(self) -> "Encoder":
+        """A copy with one network for crops and another for whole frames, to be trained apart."""
+        twin = copy.deepcopy(self)
+        twin.frame_backbone = copy.deepcopy(self.backbone)
+        return twin
 
     def crops(self, images: Tensor, boxes: Tensor, mask: Tensor) -> Tensor:
         """One for each true entry of the mask."""
         margin = self.context * (boxes[..., 3:] - boxes[..., 1:2])
         wider = boxes + margin * boxes.new_tensor([-1, -1, 1, 1])
         regions = torch.cat([mask.nonzero()[:, :1], wider[mask]], 1)
-        return roi_align(images.float(), regions, self.crop_px, aligned=True)
+        return roi_align(images, regions, self.crop_px, aligned=True)
 
     def describe(self, crops: Tensor, mask: Tensor) -> Tensor:
         """[..., K, dim], zero where the mask is false."""
@@ -39,11 +54,11 @@ class Encoder(nn.Module):
         return vectors
 
     def thumbnails(self, images: Tensor) -> Tensor:
-        return nn.functional.interpolate(images.float(), self.frame_px, mode="area")
+        return nn.functional.interpolate(images, self.frame_px, mode="area")
 
     def describe_frames(self, thumbnails: Tensor) -> Tensor:
         with autocast():
-            return self.backbone(thumbnails).float()
+            return self.frame_backbone(thumbnails).float()
 
     def _pool(self, crops: Tensor) -> Tensor:
         with autocast():

@@ -9,27 +9,28 @@ import torch
 from whodunk import store
 from whodunk.detect.candidates import Candidates
 from whodunk.features.backbones import load_backbone
-from whodunk.features.cues import CUES, cues_and_links
-from whodunk.features.encoder import Encoder
+from whodunk.features.cues import CUES, cues
+from whodunk.features.encoder import Encoder, as_images
+from whodunk.features.motion import link_costs, transitions
 from whodunk.features.settings import FeatureSettings
-from whodunk.framefile import read_clips
+from whodunk.framefile import ClipFrames, read_clips
 from whodunk.hardware import device
 from whodunk.progress import progress
 
 
 @torch.inference_mode()
 def describe_clip(
-    encoder: Encoder, pictures: list[np.ndarray], candidates: Candidates
+    encoder: Encoder, clip: ClipFrames, event_s: float, candidates: Candidates
 ) -> dict[str, np.ndarray]:
     """A clip's rows of the feature file."""
-    images = torch.from_numpy(np.stack(pictures)).to(device()).permute(0, 3, 1, 2).float()
+    images = as_images(clip.images)
     boxes, mask = (torch.as_tensor(a, device=device()) for a in (candidates.boxes, candidates.mask))
     appearance = encoder.describe(encoder.crops(images, boxes.float(), mask), mask)
-    cues, links = cues_and_links(candidates, pictures)
+    links = transitions(link_costs(candidates.boxes, candidates.mask, clip.images), candidates.mask)
     return {
         "appearance": appearance.half().cpu().numpy(),
         "scene": encoder.describe_frames(encoder.thumbnails(images)).half().cpu().numpy(),
-        "cues": cues,
+        "cues": cues(candidates, links, clip.times_s - event_s, images.shape[-1]),
         "links": links,
         "boxes": candidates.boxes,
         "mask": candidates.mask,
@@ -43,6 +44,7 @@ def extract_features(
     path: str | Path,
 ) -> None:
     encoder = Encoder(load_backbone(settings.backbone), settings)
+    recorded = settings.model_dump() | {"crop_px": encoder.crop_px}
     with (
         store.read(frames_path, "frames") as frames,
         store.read(candidates_path, "candidates") as found,
@@ -57,12 +59,13 @@ def extract_features(
             "boxes": ((count, slots, 4), np.float32),
             "mask": ((count, slots), bool),
         }
-        with store.create(path, "features", earlier | {"features": settings.model_dump()}) as file:
+        with store.create(path, "features", earlier | {"features": recorded}) as file:
             for name in ("clips", "times_s", "sizes"):
                 frames.copy(name, file)
             for name, (shape, dtype) in layout.items():
                 file.create_dataset(name, (clips, *shape), dtype)
             for row, clip in enumerate(progress(read_clips(frames_path), clips, "clips described")):
                 candidates = Candidates(**{f.name: found[f.name][row] for f in fields(Candidates)})
-                for name, values in describe_clip(encoder, clip.images, candidates).items():
+                event_s = frames["clips/time_s"][row]
+                for name, values in describe_clip(encoder, clip, event_s, candidates).items():
                     file[name][row] = values

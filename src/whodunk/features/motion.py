@@ -1,33 +1,61 @@
-"""Following candidates from frame to frame, with the camera's motion taken out."""
-
-from itertools import pairwise
+"""Following candidates from frame to frame."""
 
 import cv2
 import numpy as np
 
 from whodunk.boxes import centres, sizes
 
-MOST_LINK_COST = 6.0  # what a path pays to change person, as it must at a cut
-STEP_SPREAD = 0.2  # of a person's move in body heights, and of the log of the box's growth
-_GREY_PX = (192, 108)
+MOST_LINK_COST = 12.0  # what it costs to change person, as a path must at a cut
+# The typical change of one person between sampled frames. Each costs 1.
+STEP = 0.15  # body heights
+GROWTH = 0.15  # log of the box's height
+RECOLOURING = 6.0  # 8-bit Lab
 
 
-def camera_path(pictures: list[np.ndarray]) -> np.ndarray:
-    """[T, 2]: how far the background has moved since the first frame, in pixels."""
-    small = [cv2.resize(p, _GREY_PX, interpolation=cv2.INTER_AREA).mean(2) for p in pictures]
-    shifts = [cv2.phaseCorrelate(a, b) for a, b in pairwise(small)]
-    steps = [(0.0, 0.0), *(shift if peak > 0.1 else (0.0, 0.0) for shift, peak in shifts)]
-    return np.cumsum(steps, 0) * np.divide(pictures[0].shape[1::-1], _GREY_PX)
+def kit_colours(pictures: list[np.ndarray], boxes: np.ndarray) -> np.ndarray:
+    """[T, K, 9]: the quartiles in Lab of the middle of each box, which tell the teams apart."""
+    across, down = np.meshgrid(np.linspace(0.25, 0.75, 8), np.linspace(0.2, 0.7, 16))
+    colours = []
+    for picture, found in zip(pictures, boxes, strict=True):
+        points = found[:, None, :2] + sizes(found)[:, None] * np.c_[across.ravel(), down.ravel()]
+        x, y = np.clip(points, 0, np.subtract(picture.shape[1::-1], 1)).astype(int).T
+        lab = cv2.cvtColor(picture[y, x], cv2.COLOR_RGB2Lab)
+        colours.append(np.hstack(list(np.percentile(lab, [25, 50, 75], axis=0))))
+    return np.array(colours)
 
 
-def link_costs(steady: np.ndarray, mask: np.ndarray) -> np.ndarray:
+def link_costs(boxes: np.ndarray, mask: np.ndarray, pictures: list[np.ndarray]) -> np.ndarray:
     """[T - 1, K, K]: how unlikely it is that two boxes in a row are one person."""
-    middle, height = centres(steady), heights(steady)
+    middle, height, colours = centres(boxes), heights(boxes), kit_colours(pictures, boxes)
     step = np.linalg.norm(middle[1:, None] - middle[:-1, :, None], axis=-1)
-    moved = step / np.sqrt(height[1:, None] * height[:-1, :, None])
-    grown = np.log(height[1:, None] / height[:-1, :, None])
-    costs = np.minimum((moved**2 + grown**2) / (2 * STEP_SPREAD**2), MOST_LINK_COST)
-    return np.where(mask[1:, None] & mask[:-1, :, None], costs, MOST_LINK_COST).astype(np.float32)
+    costs = step / np.sqrt(height[1:, None] * height[:-1, :, None]) / STEP
+    costs += np.abs(np.log(height[1:, None] / height[:-1, :, None])) / GROWTH
+    costs += np.abs(colours[1:, None] - colours[:-1, :, None]).mean(-1) / RECOLOURING
+    both = mask[1:, None] & mask[:-1, :, None]
+    return np.where(both, np.minimum(costs, MOST_LINK_COST), MOST_LINK_COST).astype(np.float32)
+
+
+def transitions(costs: np.ndarray, mask: np.ndarray) -> np.ndarray:
+    """[T - 1, K, K]: the chance that each candidate goes on as each of the next frame's.
+
+    Sinkhorn's scaling gives everybody one successor. Raw costs would favour who stands still.
+    """
+    chances = np.exp(-costs) * (mask[:-1, :, None] & mask[1:, None])
+    for _ in range(20):
+        for axis in (1, 2):
+            chances /= np.maximum(chances.sum(axis, keepdims=True), 1e-20)
+    return chances
+
+
+def along_tracks(values: np.ndarray, weights: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """[T, K]: the sum over all frames of `weights` [T] times each person's `values` [T, K]."""
+    own = values * weights[:, None]
+    earlier, later = np.zeros_like(own), np.zeros_like(own)
+    for t, step in enumerate(chances):
+        earlier[t + 1] = (earlier[t] + own[t]) @ step / np.maximum(step.sum(0), 1e-20)
+    for t in reversed(range(len(chances))):
+        later[t] = chances[t] @ (later[t + 1] + own[t + 1])
+    return earlier + own + later
 
 
 def follow(links: np.ndarray) -> np.ndarray:

@@ -6,13 +6,16 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import nn
+from torch import Tensor, nn
 
 from whodunk.features.stored import StoredClips
 from whodunk.grounding.inputs import Inputs
 from whodunk.grounding.model import GroundingModel
 from whodunk.grounding.protocol import Run
-from whodunk.grounding.settings import GroundingSettings
+from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
+from whodunk.grounding.sources import Frozen, fit_inputs
+from whodunk.grounding.stages import plan_study
+from whodunk.grounding.targets import Truth
 from whodunk.grounding.train import Task, train
 from whodunk.hardware import device
 
@@ -25,15 +28,13 @@ class Outcome:
 
 
 def make_task(
-    runs: Sequence[Run],
-    clips: StoredClips,
-    training: np.ndarray,
-    attention: bool,
-    settings: GroundingSettings,
-    seed: int,
+    variant: str, runs: Sequence[Run], clips: StoredClips, settings: GroundingSettings, seed: int
 ) -> Task:
+    if variant == "no_background":
+        settings = settings.model_copy(update={"background": False})
+    attention = variant in ("attention", "amounts", "final") and any(run.targets for run in runs)
     actions, mask = (torch.from_numpy(a).to(device()) for a in (clips.actions, clips.mask))
-    return Task(runs, actions, mask, int(training.sum()), attention, settings, seed)
+    return Task(runs, actions, mask, int(clips.training.sum()), attention, settings, seed)
 
 
 def fit(
@@ -46,12 +47,31 @@ def fit(
     seeds = [1000 * task.seed + run.repeat for run in task.runs]
     model = GroundingModel(inputs, seeds, clips.classes, clips.settings, task.settings)
     curves = train(model.heads, source, task, checkpoint)
-    gains = np.empty((len(seeds), *clips.mask.shape, len(clips.classes)), np.float16)
+    return model, Outcome(*score_clips(model, source, task.mask), np.array(curves).reshape(-1, 4))
+
+
+def fit_on_all_boxes(
+    clips: StoredClips, truth: Truth, settings: GroundingSettings, seed: int
+) -> GroundingModel:
+    """The final model of a study in which every game is for training."""
+    clips.training = np.ones_like(clips.training)
+    runs = plan_study(clips, truth, ProtocolSettings(), seed).runs["final"]
+    inputs = fit_inputs(clips, settings)
+    return fit(
+        make_task("final", runs, clips, settings, seed), clips, inputs, Frozen(clips, inputs)
+    )[0]
+
+
+@torch.inference_mode()
+def score_clips(
+    model: GroundingModel, source: nn.Module, mask: Tensor
+) -> tuple[np.ndarray, np.ndarray]:
+    """The gains and the attention of every run on every clip."""
+    gains = np.empty((len(model.seeds), *mask.shape, len(model.classes)), np.float16)
     attention = np.empty(gains.shape[:3], np.float32)
-    with torch.inference_mode():
-        for rows in torch.arange(len(clips.mask)).split(3 if task.settings.finetune else 64):
-            batch = rows[None].to(device())
-            candidates, scenes = source(batch)
-            scored = model.score(candidates, scenes, task.mask[batch])
-            gains[:, rows.numpy()], attention[:, rows.numpy()] = (s.cpu().numpy() for s in scored)
-    return model, Outcome(gains, attention, np.array(curves).reshape(-1, 4))
+    for rows in torch.arange(len(mask)).split(3 if model.settings.finetune else 64):
+        batch = rows[None].to(device())
+        candidates, scenes = source(batch)
+        scored = model.score(candidates, scenes, mask[batch])
+        gains[:, rows.numpy()], attention[:, rows.numpy()] = (s.cpu().numpy() for s in scored)
+    return gains, attention

@@ -40,7 +40,6 @@ class Heads(nn.Module):
         self.register_buffer("start", start)
         self.own = layer(classes, len(start), 0.01)
         self.shared = nn.Parameter(torch.zeros(runs, 1, len(start)))
-        self.scene = nn.Parameter(torch.zeros(runs, actions, scene_dim))
         odds = torch.tensor([0.0] * actions + [math.log(slots * actions)])  # one actor a frame
         self.bias = nn.Parameter(odds.repeat(runs, 1))
         self.from_scene = layer(ATTENTION_WIDTH, scene_dim)
@@ -49,16 +48,11 @@ class Heads(nn.Module):
         self.hidden_biases = nn.Parameter(torch.zeros(2, runs, 1, 1, ATTENTION_WIDTH))
         self.to_weight = layer(1, ATTENTION_WIDTH, 0)  # attention starts even
 
-    def forward(self, candidates: Tensor, scenes: Tensor) -> Tensor:
-        """[G, B, T, K, dim] and [G, B, T, scene_dim] give logits [runs, B, T, K, classes]."""
+    def forward(self, candidates: Tensor) -> Tensor:
+        """[G, B, T, K, dim] gives logits [runs, B, T, K, classes]."""
         actor = self.start + self.shared if self.shares else self.start
         weights = torch.cat([self.own[:, :-1] + actor, self.own[:, -1:]], 1)
-        logits = _apply(weights, candidates) + self.bias[:, None, None, None]
-        if not self.shares:
-            return logits
-        # The scene tells which action it is, and nothing of who does it.
-        which = _apply(self.scene - self.scene.mean(1, keepdim=True), scenes)
-        return logits + nn.functional.pad(which, (0, 1))[..., None, :]
+        return _apply(weights, candidates) + self.bias[:, None, None, None]
 
     def attention(self, logits: Tensor, scenes: Tensor, mask: Tensor) -> Tensor:
         """The perceptron of eq. 5, on the frame's feature (eq. 6) and its scores (eq. 7)."""
@@ -70,7 +64,7 @@ class Heads(nn.Module):
     def distance_from_start(self) -> Tensor:
         """Each run's squared distance, as a Gaussian prior measures it."""
         own = self.own.square().sum((1, 2)) * (OWN_WEIGHT_PRIOR if self.shares else 1)
-        return own + self.shared.square().sum((1, 2)) + self.scene.square().sum((1, 2))
+        return own + self.shared.square().sum((1, 2))
 
 
 def _apply(weights: Tensor, inputs: Tensor) -> Tensor:

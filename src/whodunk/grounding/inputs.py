@@ -5,9 +5,8 @@ from torch import Tensor, nn
 
 from whodunk.grounding.settings import GroundingSettings
 
-# Total variances, against 1 for each cue. They set how much each is trusted on little data.
-APPEARANCE_VARIANCE = 32.0
-SCENE_VARIANCE = 4.0
+# Of a whole feature, against 1 for each cue. It sets how far looks are trusted on little data.
+VARIANCE = 4.0
 
 
 class Reduction(nn.Module):
@@ -25,7 +24,7 @@ class Reduction(nn.Module):
         self.register_buffer("basis", torch.zeros(dim, components if self.reduces else 0))
         self.register_buffer("scale", torch.ones(()))
 
-    def fit(self, sample: Tensor, variance: float) -> None:
+    def fit(self, sample: Tensor) -> None:
         self.mean.copy_(sample.mean(0))
         if self.reduces:
             with torch.random.fork_rng([]):
@@ -33,7 +32,7 @@ class Reduction(nn.Module):
                 rank = min(self.dim + 16, *sample.shape)
                 axes = torch.svd_lowrank(sample - self.mean, rank, niter=4)[2][:, : self.dim]
             self.basis[:, : axes.shape[1]] = axes
-        self.scale *= (variance / self(sample).square().sum(-1).mean().clamp(min=1e-6)).sqrt()
+        self.scale *= (VARIANCE / self(sample).square().sum(-1).mean().clamp(min=1e-6)).sqrt()
 
     def forward(self, vectors: Tensor) -> Tensor:
         centred = (vectors - self.mean) * self.scale
@@ -55,8 +54,8 @@ class Inputs(nn.Module):
         self.dim = self.cues + self.appearance.dim
 
     def fit(self, appearance: Tensor, scene: Tensor, cues: Tensor, mask: Tensor) -> None:
-        self.appearance.fit(self._among_others(appearance, mask)[mask], APPEARANCE_VARIANCE)
-        self.scene.fit(scene.float().flatten(0, -2), SCENE_VARIANCE)
+        self.appearance.fit(self._among_others(appearance, mask)[mask])
+        self.scene.fit(scene.float().flatten(0, -2))
         self.cue_mean.copy_(cues[mask].mean(0))
         spread = cues[mask].std(0, correction=0)
         self.cue_spread.copy_(spread.where(spread > 1e-3, 1))

@@ -37,13 +37,13 @@ class GroundingModel(nn.Module):
         slots = made_with["detect"]["candidates"]
         self.inputs = inputs
         self.heads = Heads(seeds, start, inputs.scene.dim, len(classes), slots, settings)
-        self.networks: dict[str, Tensor] = {}  # the weights of a fine-tuned `finetune.Live`
+        self.networks: dict[str, Tensor] = {}  # the weights of a fine-tuned encoder
         self.to(device())
 
     @torch.inference_mode()
     def score(self, candidates: Tensor, scenes: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
         """For one group of clips: gains [runs, B, T, K, actions] and attention [runs, B, T]."""
-        logits = self.heads(candidates, scenes)
+        logits = self.heads(candidates)
         attention = losses.attention_weights(
             self.heads.attention(logits, scenes, mask), mask.any(-1)
         )

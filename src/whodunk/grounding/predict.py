@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+JUMP = 1e-4  # the chance of going on as anybody at all, which gets a track through a cut
+
 
 @dataclass(frozen=True)
 class Prediction:
@@ -16,13 +18,13 @@ class Prediction:
 
 
 def predict(
-    gains: np.ndarray, actions: np.ndarray, mask: np.ndarray, links: np.ndarray, track: float
+    gains: np.ndarray, actions: np.ndarray, mask: np.ndarray, links: np.ndarray, track: bool
 ) -> Prediction:
     """For N clips: `gains` [N, T, K, actions], `mask` [N, T, K] and `links` [N, T - 1, K, K]."""
     seen = mask.any(-1)
     gains = np.where(mask[..., None], gains.astype(np.float32), -np.inf)
     gains[~seen] = 0  # a path goes through an empty frame freely
-    totals = through_best_path(gains, track * links) if track else gains
+    totals = over_all_tracks(gains, links + JUMP) if track else gains
     labelled = np.take_along_axis(totals, actions[:, None, None, None], -1)[..., 0]
     given = labelled.argmax(-1)
     own = np.take_along_axis(gains, actions[:, None, None, None], -1)[..., 0]
@@ -37,13 +39,17 @@ def predict(
     )
 
 
-def through_best_path(gains: np.ndarray, costs: np.ndarray) -> np.ndarray:
-    """The total of the best path through each candidate, paying `costs` from frame to frame."""
+def over_all_tracks(gains: np.ndarray, chances: np.ndarray) -> np.ndarray:
+    """The log weight of all tracks through each candidate, by the forward-backward algorithm."""
     forward, backward = gains.copy(), np.zeros_like(gains)
-    steps = gains.shape[1] - 1
-    for t in range(steps):
-        forward[:, t + 1] += (forward[:, t, :, None] - costs[:, t, ..., None]).max(1)
-    for t in reversed(range(steps)):
-        ahead = gains[:, t + 1] + backward[:, t + 1]
-        backward[:, t] = (ahead[:, None] - costs[:, t, ..., None]).max(2)
+    steps = range(gains.shape[1] - 1)
+    for t in steps:
+        forward[:, t + 1] += _log_product(chances[:, t].swapaxes(1, 2), forward[:, t])
+    for t in reversed(steps):
+        backward[:, t] = _log_product(chances[:, t], gains[:, t + 1] + backward[:, t + 1])
     return forward + backward
+
+
+def _log_product(matrices: np.ndarray, logs: np.ndarray) -> np.ndarray:
+    top = logs.max(1, keepdims=True)
+    return np.log(matrices @ np.exp(logs - top)) + top

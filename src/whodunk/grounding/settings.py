@@ -36,19 +36,19 @@ class GroundingSettings(Settings):
     rate: float = Field(0.001, gt=0, description="The learning rate.")
     background: bool = Field(True, description="The background term. Table 5 always lacks it.")
     prior: float = Field(
-        10.0, ge=0, description="Pull of the weights towards their start. More clips outweigh it."
+        40.0, ge=0, description="Pull of the weights towards their start. More clips outweigh it."
     )
     attention_spread: float = Field(
-        1.0, ge=0, description="Reward for attention's entropy, which stops it collapsing."
+        5.0, ge=0, description="Reward for attention's entropy, which stops it collapsing."
     )
     components: int = Field(
         128, ge=0, description="Principal components kept of each feature. 0 keeps it whole."
     )
     relative: bool = Field(True, description="Describe a candidate relative to its frame's others.")
-    cues: bool = Field(True, description="Add geometry, motion, the ball and the basket.")
+    cues: bool = Field(True, description="Add geometry, the ball and the basket.")
     shared: bool = Field(True, description="Add one actor score that all actions share.")
-    track: float = Field(
-        1.0, ge=0, description="Weight of following one person through a clip. 0 is eq. 8 and 9."
+    track: bool = Field(
+        True, description="Predict along tracks, where eq. 8 and 9 take each frame alone."
     )
     finetune: bool = Field(False, description="Train the backbone too, a run at a time. For a GPU.")
     backbone_rate: float = Field(1e-5, gt=0, description="The backbone's rate when it is trained.")

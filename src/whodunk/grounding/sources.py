@@ -13,10 +13,10 @@ DATASETS = ("appearance", "scene", "cues", "mask")
 FITTING_CLIPS = 128
 
 
-def fit_inputs(clips: StoredClips, training: np.ndarray, settings: GroundingSettings) -> Inputs:
+def fit_inputs(clips: StoredClips, settings: GroundingSettings) -> Inputs:
     """On an even sample of the training clips."""
-    rows = np.flatnonzero(training)
-    chosen = np.isin(np.arange(len(training)), rows[:: -(-len(rows) // FITTING_CLIPS)])
+    rows = np.flatnonzero(clips.training)
+    chosen = np.isin(np.arange(len(clips.training)), rows[:: -(-len(rows) // FITTING_CLIPS)])
     parts, start = [], 0
     for chunk in clips.chunks(*DATASETS):
         parts.append([values[chosen[start : start + len(values)]] for values in chunk])

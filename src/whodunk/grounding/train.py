@@ -93,7 +93,7 @@ def _step_loss(
 ) -> tuple[Tensor, Tensor]:
     """Each run's objective on a batch [G, B], and its loss and entropy for the curves."""
     candidates, scenes = source(batch)
-    logits = heads(candidates, scenes)
+    logits = heads(candidates)
     clips = batch.repeat_interleave(len(targets) // len(batch), 0)
     mask, known = task.mask[clips], targets.take_along_dim(clips[..., None], 1)
     usable = mask.any(-1) if weak else mask.any(-1) & (known != UNKNOWN)

@@ -1,17 +1,22 @@
-"""The training stage: one variant's runs, from files to files."""
+"""Every candidate's gains, from a variant that is trained here or from a model that is given."""
 
 import shutil
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import torch
 
 from whodunk import store
+from whodunk.actions import find_action
+from whodunk.errors import UserError
 from whodunk.features.stored import StoredClips
-from whodunk.grounding.fit import Outcome, fit, make_task
+from whodunk.grounding.fit import Outcome, fit, make_task, score_clips
+from whodunk.grounding.model import GroundingModel
 from whodunk.grounding.protocol import Run
 from whodunk.grounding.settings import GroundingSettings
 from whodunk.grounding.sources import Frozen, fit_inputs
+from whodunk.hardware import device
 from whodunk.modelfile import save_model
 
 
@@ -27,11 +32,8 @@ def train_variant(
     checkpoints: Path | None = None,
 ) -> None:
     """Fine-tuning needs `frame_files`, and resumes from the folder `checkpoints`."""
-    if variant == "no_background":
-        settings = settings.model_copy(update={"background": False})
-    attention = variant in ("attention", "amounts", "final") and any(run.targets for run in runs)
-    task = make_task(runs, clips, clips.training, attention, settings, seed)
-    inputs = fit_inputs(clips, clips.training, settings)
+    task = make_task(variant, runs, clips, settings, seed)
+    inputs = fit_inputs(clips, settings)
     if not runs:  # the data supports none, which the tables will say
         save_model(model_path, "no runs", {}, {})
         outcome = Outcome(np.empty(0), np.empty(0), np.empty((0, 4)))
@@ -43,7 +45,26 @@ def train_variant(
     else:
         model, outcome = fit(task, clips, inputs, Frozen(clips, inputs))
         model.save(model_path)
-    with store.create(gains_path, "gains", settings.model_dump()) as file:
-        file.update(vars(outcome))
+    _save(outcome, task.settings, gains_path)
     if checkpoints:
         shutil.rmtree(checkpoints.parent, ignore_errors=True)
+
+
+def apply_model(model_path: str | Path, clips: StoredClips, gains_path: str | Path) -> None:
+    model = GroundingModel.load(model_path)
+    model.require(clips.settings, clips.paths[0])
+    if model.networks:
+        raise UserError(f"{model_path} is fine-tuned and needs pictures. Use `whodunk locate`.")
+    labels = [find_action(action, model.classes) for action in clips.classes]
+    mask = torch.from_numpy(clips.mask).to(device())
+    gains, attention = score_clips(model, Frozen(clips, model.inputs), mask)
+    _save(
+        Outcome(gains[-1:, ..., labels], attention[-1:], np.empty((0, 4))),
+        model.settings,
+        gains_path,
+    )
+
+
+def _save(outcome: Outcome, settings: GroundingSettings, path: str | Path) -> None:
+    with store.create(path, "gains", settings.model_dump()) as file:
+        file.update(vars(outcome))
