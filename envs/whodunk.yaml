@@ -10,8 +10,8 @@ dependencies:
   - beautifulsoup4==4.15.0
   - ffmpeg-python==0.2.0
   - filelock==4.7.0
+  - flask==3.1.3
   - h5py==3.16.0
-  - higra==0.6.13
   - huggingface-hub==2.9.0
   - jinja2==3.1.6
   - matplotlib==3.11.2

@@ -77,3 +77,22 @@ def test_the_folders_own_file_is_the_default(tmp_path, monkeypatch):
     assert read_config().results == Path.home() / "out"
     with pytest.raises(UserError, match=r"gone\.yaml cannot be read"):
         read_config("gone.yaml")
+
+
+@pytest.mark.parametrize(
+    ("given", "logged", "actions", "detector"),
+    [
+        ({}, False, {"dunk", "block"}, "basketball"),
+        ({}, True, {"block"}, "basketball"),
+        ({}, False, {"Diving"}, "facebook/detr-resnet-50"),
+        ({"detect": {"model": "basketball"}}, False, {"block"}, "basketball"),
+        (
+            {"recipe": "paper", "detect": {"training": {"labels": "l"}}},
+            True,
+            set(),
+            "results/models/detector.safetensors",
+        ),
+    ],
+)
+def test_the_detector_suits_the_sport_and_the_recipe(given, logged, actions, detector):
+    assert load_config(given).suited_to(logged, actions).detect.model == detector

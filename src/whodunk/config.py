@@ -2,16 +2,17 @@
 
 import difflib
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 import yaml
 from pydantic import Field, ValidationError, field_validator
 
+from whodunk.actions import BASKETBALL
 from whodunk.align.settings import AlignSettings
 from whodunk.demo.settings import DemoSettings
-from whodunk.detect.settings import DetectSettings
+from whodunk.detect.settings import DETR, DetectSettings
 from whodunk.errors import UserError
 from whodunk.features.settings import FeatureSettings
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
@@ -27,8 +28,8 @@ PAPER: dict[str, dict[str, Any]] = {
     "features": {"backbone": "alexnet", "crop_px": [256, 256], "context": 0, "bands": 0},
     "grounding": {
         **{"finetune": True, "optimiser": "sgd", "backbone_rate": 0.001, "most_epochs": None},
-        **dict.fromkeys(["prior", "attention_spread", "components", "track"], 0),
-        **dict.fromkeys(["relative", "cues", "shared"], False),
+        **dict.fromkeys(["prior", "attention_spread", "components"], 0),
+        **dict.fromkeys(["relative", "cues", "shared", "track"], False),
     },
 }
 DEMO: dict[str, dict[str, Any]] = {
@@ -55,6 +56,9 @@ class Config(Settings):
     recipe: Literal["default", "paper"] = Field(
         "default", description="`paper` selects all of the grounding paper's choices."
     )
+    model: Path | None = Field(
+        None, description="A grounding model to apply to all games, in place of training any."
+    )
     plays: PlaysSettings = PlaysSettings()
     align: AlignSettings = AlignSettings()
     clips: ClipSettings = ClipSettings()
@@ -66,7 +70,23 @@ class Config(Settings):
     pmil: PmilSettings = PmilSettings()
     demo: DemoSettings = DemoSettings()
 
-    @field_validator("data", "results")
+    @property
+    def sheets_folder(self) -> Path:
+        return self.data or self.results / "demo"
+
+    def suited_to(self, logged: bool, actions: Collection[str]) -> "Config":
+        """With a detector that fits the recipe and the sheets, unless one was chosen."""
+        if "model" in self.detect.model_fields_set:
+            return self
+        if self.recipe == "paper" and self.detect.training.labels:
+            model = str(self.results / "models/detector.safetensors")
+        elif actions and not logged and set(actions).isdisjoint(BASKETBALL):
+            model = DETR
+        else:
+            return self
+        return self.model_copy(update={"detect": self.detect.model_copy(update={"model": model})})
+
+    @field_validator("data", "results", "model")
     @classmethod
     def _expand_home(cls, path: Path | None) -> Path | None:
         return path and Path(os.path.expanduser(path))

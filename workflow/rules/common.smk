@@ -32,16 +32,17 @@ try:
     for layer in [*map(read_given, workflow.overwrite_configfiles or [None]), config]:
         update_config(given, layer)
     CONFIG = load_config(given)
-    config.update(CONFIG.model_dump(mode="json"))
     R = CONFIG.results
     DEMO = CONFIG.data is None
-    DATA = Path(R, "demo") if DEMO else CONFIG.data
+    DATA = CONFIG.sheets_folder
     if DEMO:
         from whodunk.demo.sheets import write_demo
 
         refuse_forgotten_sheet()
         write_demo(DATA, CONFIG.demo)
     SHEETS = read_sheets(DATA)
+    CONFIG = CONFIG.suited_to(any(SHEETS.videos.plays), set(SHEETS.events.action))
+    config.update(CONFIG.model_dump(mode="json"))
     # Without its footage, Snakemake would keep a table that new settings have outdated.
     raise_together([*folder_problems(CONFIG, SHEETS), *([] if DEMO else file_problems(SHEETS))])
 except (UserError, OSError) as error:

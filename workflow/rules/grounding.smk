@@ -7,8 +7,9 @@ GROUNDING_FIGURES = {
 }
 FINETUNE = CONFIG.grounding.finetune
 
-if GAMES:
+if GAMES and not CONFIG.model:
     TARGETS += [*tables(*GROUNDING_TABLES), *GROUNDING_FIGURES.values()]
+if GAMES:
     TARGETS += [R / "events.csv", R / "predictions.csv"]
 
 
@@ -67,6 +68,52 @@ rule train_grounding:
         "../scripts/train_grounding.py"
 
 
+rule apply_model:
+    input:
+        features=per_game("features"),
+        model=CONFIG.model or [],
+    output:
+        R / "grounding/applied.h5",
+    log:
+        R / "logs/apply_model.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=10,
+        gpu=0,
+    params:
+        stamp=CONFIG.model and stamp(CONFIG.model),
+        code=code_of("apply_model"),
+    script:
+        "../scripts/apply_model.py"
+
+
+# Rebuilds src/whodunk/shooter.safetensors from the boxes of both splits. No table uses it.
+rule train_shipped_model:
+    input:
+        features=per_game("features"),
+        truth=per_game("truth"),
+    output:
+        R / "models/shooter.safetensors",
+    log:
+        R / "logs/train_shipped_model.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=10,
+        gpu=0,
+    params:
+        settings=settings(CONFIG.grounding),
+        seed=CONFIG.seed,
+        code=code_of("train_shipped_model"),
+    script:
+        "../scripts/train_shipped_model.py"
+
+
 rule predict_actors:
     input:
         features=per_game("features"),
@@ -93,7 +140,7 @@ rule list_actors:
     input:
         features=per_game("features"),
         truth=per_game("truth"),
-        gains=R / "grounding/gains/final.h5",
+        gains=R / ("grounding/applied.h5" if CONFIG.model else "grounding/gains/final.h5"),
     output:
         report(R / "predictions.csv", caption="../report/predictions.rst", category="Plays"),
     log:

@@ -20,7 +20,7 @@ TUBE_FILES = {
 }
 TUBE_SCORES = {variant: f"{R}/predictions/tubes/{variant}.h5" for variant in TUBE_VARIANTS}
 
-if TUBE_SHARDS:
+if TUBE_SHARDS and not CONFIG.model:
     TARGETS += [*tables(*TUBE_TABLES), *TUBE_FIGURES.values()]
 
 

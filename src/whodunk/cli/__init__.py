@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from whodunk.cli import align, annotate, detect, exchange, plays, project, propose, ucf
+from whodunk.cli import align, annotate, detect, exchange, locate, plays, project, propose, ucf
 from whodunk.errors import UserError
 
 app = typer.Typer(
@@ -16,7 +16,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # importing rich would double the time of --help
 )
-for topic in (project, plays, align, detect, annotate, exchange, propose, ucf):
+for topic in (project, plays, align, detect, locate, annotate, exchange, propose, ucf):
     app.add_typer(topic.app)
 
 

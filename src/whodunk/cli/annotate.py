@@ -33,7 +33,7 @@ def annotate(
     from whodunk.config import read_config
 
     config = read_config(configfile)
-    desk = Desk(config.data or config.results / "demo", config.results, max(config.protocol.levels))
+    desk = Desk(config.sheets_folder, config.results, max(config.protocol.levels))
     server = open_server(desk, port)
     address = f"http://{server.host}:{server.port}/"
     typer.echo(f"Annotate at {address} and press Ctrl-C here when you are done.", err=True)

@@ -53,7 +53,7 @@ def export(
     config = read_config(configfile)
     given = {"player": player, "action": action, "team": team, "game": game, "split": split}
     filters = {column: text for column, text in given.items() if text is not None}
-    asked = Export(config.data or config.results / "demo", config.results, target, filters, made)
+    asked = Export(config.sheets_folder, config.results, target, filters, made)
     {
         "cvat": lambda: asked.cvat(predicted),
         "coco": lambda: asked.coco(predicted, pictures),
@@ -87,7 +87,7 @@ def import_(
     from whodunk.sheets import read_sheets
 
     config = read_config(configfile)
-    sheets = read_sheets(config.data or config.results / "demo")
+    sheets = read_sheets(config.sheets_folder)
     found = read_boxes(file, video, label or [])
     edit = import_boxes(found, sheets, file, replace)
     kept = len(found) - len(edit.added)

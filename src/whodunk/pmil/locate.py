@@ -5,9 +5,8 @@ from pathlib import Path
 import pandas as pd
 from scipy.special import expit
 
-from whodunk.actions import action_key
+from whodunk.actions import find_action
 from whodunk.boxes import CORNERS
-from whodunk.errors import UserError
 from whodunk.features.backbones import load_backbone
 from whodunk.pmil.describe import describe_video
 from whodunk.pmil.model import TubeModel
@@ -23,10 +22,7 @@ def locate_tube(
 ) -> pd.DataFrame:
     """A row for each frame of the likeliest tube of `action`, or else of the likeliest action."""
     model = TubeModel.load(model_path)
-    keys = [action_key(known) for known in model.actions]
-    if action is not None and action_key(action) not in keys:
-        known = ", ".join(model.actions)
-        raise UserError(f"The model {model_path} does not know {action!r}. Choose from: {known}.")
+    asked = None if action is None else find_action(action, model.actions)
 
     with Video(video) as footage:
         tubes = propose(video, model.features.method, TubeSettings(**model.proposals))
@@ -34,7 +30,7 @@ def locate_tube(
         scores = model.scores(describe_video(backbone, footage, tubes, model.features))
         tubes, times = or_whole_frame(tubes, footage), footage.frame_times()
 
-    row = bag_log_odds(scores).argmax() if action is None else keys.index(action_key(action))
+    row = bag_log_odds(scores).argmax() if asked is None else asked
     best = scores[row].argmax()
     found = pd.DataFrame(tubes.boxes[best].astype(float).round(1), columns=CORNERS)
     found.insert(0, "time_s", times.round(3))

@@ -1,0 +1,57 @@
+"""The command that finds the actor in new footage."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from whodunk.errors import UserError
+
+app = typer.Typer()
+
+
+@app.command()
+def locate(
+    video: Annotated[Path, typer.Argument(help="New footage.")],
+    at: Annotated[
+        list[str] | None,
+        typer.Option(metavar="SECONDS", help="The time of an event, also as h:mm:ss. Repeatable."),
+    ] = None,
+    action: Annotated[str | None, typer.Option(help="The action, where it is known.")] = None,
+    model: Annotated[
+        Path | None, typer.Option(help="A file of results/models/, in place of the shipped model.")
+    ] = None,
+    plays: Annotated[
+        str | None, typer.Option(help="Find and name every shooter of this ESPN game id or file.")
+    ] = None,
+    draw: Annotated[
+        Path | None, typer.Option(metavar="NEW.mp4", help="Also write the video with the box.")
+    ] = None,
+) -> None:
+    """Print the actor's box in each sampled frame.
+
+    With neither --at nor --plays, each second of the video is taken for an event.
+
+    Example: whodunk locate game.mp4 --at 1:02:03.5 --draw shot.mp4
+    """
+    from whodunk import locate as finder
+    from whodunk.csvfile import write_csv
+
+    if draw and (draw.exists() or draw.suffix.lower() not in (".mp4", ".mov", ".mkv")):
+        raise UserError(f"--draw {draw} must name a new file that ends in .mp4, .mov or .mkv.")
+    actors = finder.locate(
+        video, [_seconds(text) for text in at] if at else None, action, model, plays
+    )
+    write_csv(actors, sys.stdout)
+    if draw:
+        finder.draw(video, actors, draw)
+
+
+def _seconds(text: str) -> float:
+    from whodunk.sheets.cells import seconds
+
+    try:
+        return seconds(text.strip())
+    except ValueError as error:
+        raise UserError(f"--at {text!r} {error}.") from None
