@@ -1,0 +1,51 @@
+"""The usual way to feed crops to a network: Pillow in a Dataset, behind a DataLoader."""
+
+import io
+import os
+from pathlib import Path
+
+import h5py
+import torch
+from PIL import Image
+from torchvision.transforms import v2
+
+NORMALISE = v2.Compose(
+    [
+        v2.ToDtype(torch.float32, scale=True),
+        v2.Normalize((0.485, 0.456, 0.406), (0.229, 0.224, 0.225)),
+    ]
+)
+
+
+class Crops(torch.utils.data.Dataset):
+    """A clip's crops, and its whole frames."""
+
+    def __init__(self, frames: Path, candidates: Path, crop_px, frame_px, context: float) -> None:
+        self.frames, self.crop_px, self.frame_px = frames, crop_px, frame_px
+        with h5py.File(candidates, locking=False) as file:
+            boxes, self.mask = file["boxes"][()], file["mask"][()]
+        self.boxes = boxes + context * (boxes[..., 3:] - boxes[..., 1:2]) * [-1, -1, 1, 1]
+
+    def __len__(self) -> int:
+        return len(self.boxes)
+
+    def __getitem__(self, clip: int) -> tuple[torch.Tensor, torch.Tensor]:
+        with h5py.File(self.frames, locking=False) as file:
+            images = [Image.open(io.BytesIO(data)) for data in file["jpeg"][clip]]
+        crops = [
+            image.crop(box)
+            for image, boxes, mask in zip(images, self.boxes[clip], self.mask[clip], strict=True)
+            for box in boxes[mask]
+        ]
+        return _stack(crops, self.crop_px), _stack(images, self.frame_px)
+
+
+def loader(dataset: Crops, **options) -> torch.utils.data.DataLoader:
+    """Four workers feed a GPU. Without one, they would only take cores from the network."""
+    workers = min(4, os.cpu_count()) if torch.cuda.is_available() else 0
+    return torch.utils.data.DataLoader(dataset, num_workers=workers, **options)
+
+
+def _stack(images: list[Image.Image], size) -> torch.Tensor:
+    scaled = [image.resize(size[::-1], Image.Resampling.BILINEAR) for image in images]
+    return NORMALISE(torch.stack([v2.functional.pil_to_tensor(image) for image in scaled]))
