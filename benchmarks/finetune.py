@@ -53,7 +53,7 @@ def main(scratch: Path, results: str, game: str, steps: str = "200") -> None:
     config = load_config(given | {"data": ".", "recipe": "paper"})
     extract_features(frames, found, config.features, scratch / "features.h5")
     clips = StoredClips([scratch / "features.h5"])
-    clips.training[:] = True
+    clips.training = np.ones_like(clips.training)
     run = Run(0, 1, {0: [0] * clips.mask.shape[1]}, list(range(len(clips.mask))))
     task = make_task("attention", [run], clips, config.grounding, 0)
     inputs = fit_inputs(clips, config.grounding)

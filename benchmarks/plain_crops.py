@@ -33,7 +33,7 @@ class Crops(torch.utils.data.Dataset):
         with h5py.File(self.frames, locking=False) as file:
             images = [Image.open(io.BytesIO(data)) for data in file["jpeg"][clip]]
         crops = [
-            image.crop(box)
+            image.crop(box.tolist())
             for image, boxes, mask in zip(images, self.boxes[clip], self.mask[clip], strict=True)
             for box in boxes[mask]
         ]
