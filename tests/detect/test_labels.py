@@ -68,8 +68,8 @@ def test_every_layout_gives_the_same_boxes(tmp_path, write):
 @pytest.mark.parametrize(
     ("line", "message"),
     [
-        ("0 0.2 0.5 0.2", r"labels of .*a\.jpg cannot be read"),
-        ("9 0.2 0.5 0.2 0.8", r"labels of .*a\.jpg cannot be read"),
+        ("0 0.2 0.5 0.2", r"a\.txt cannot be read"),
+        ("9 0.2 0.5 0.2 0.8", r"a\.txt cannot be read"),
         ("0 40 50 40 80", r"outside .*a\.jpg"),
         ("0 nan 0.5 0.2 0.8", r"outside .*a\.jpg"),
         ("", "no val picture with a player"),
@@ -91,3 +91,10 @@ def test_a_picture_in_both_splits_is_refused(tmp_path):
 
 def test_a_shooter_with_a_class_of_his_own_is_a_player():
     assert [kind_of(n) for n in ("player-jump-shot", "Persons", "ball-in-basket")] == [0, 0, None]
+
+
+def test_a_broken_list_of_classes_is_named(tmp_path):
+    yolo(tmp_path, "train")
+    put(tmp_path / "data.yaml", "names: [player")
+    with pytest.raises(UserError, match=r"data\.yaml cannot be read"):
+        read_labels(tmp_path)

@@ -3,7 +3,9 @@
 import json
 import re
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -55,20 +57,28 @@ def _read(folder: Path) -> Iterator[tuple[str, Path, Named]]:
     if (folder / "Annotations").is_dir():
         reader, sources = _voc, list(folder.glob("ImageSets/Main/*.txt"))
         sources = [source for source in sources if source.stem in SPLITS]
-    elif any(folder.glob("*.yaml")):
-        reader, sources = _yolo, [p for p in folder.rglob("*") if p.suffix.lower() in SUFFIXES]
+    elif about := min(folder.glob("*.y*ml"), default=None):
+        with _reading(about):
+            names = yaml.safe_load(about.read_bytes())["names"]
+            reader = partial(_yolo, names if isinstance(names, dict) else dict(enumerate(names)))
+        sources = [p for p in folder.rglob("*") if p.suffix.lower() in SUFFIXES]
         sources = [source for source in sources if "images" in source.relative_to(folder).parts]
     else:
         reader, sources = _coco, [*folder.glob("*.json"), *folder.glob("*/*.json")]
         sources = [source for source in sources if source.stem.startswith("instances")] or sources
     for source in sorted(sources):
         if not source.name.startswith(".") and (split := _split_of(source.relative_to(folder))):
-            try:
+            with _reading(source):
                 yield from ((split, path, named) for path, named in reader(folder, source))
-            except (OSError, ValueError, LookupError, TypeError, SyntaxError, yaml.YAMLError) as e:
-                raise UserError(
-                    f"The labels of {source} cannot be read ({e!r}). Correct or export them again."
-                ) from None
+
+
+@contextmanager
+def _reading(file: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, ValueError, LookupError, TypeError, SyntaxError, yaml.YAMLError) as error:
+        cause = " ".join(f"{type(error).__name__}: {error}".split())
+        raise UserError(f"{file} cannot be read ({cause}). Correct or export it again.") from None
 
 
 def _split_of(path: Path) -> str | None:
@@ -76,18 +86,17 @@ def _split_of(path: Path) -> str | None:
     return next((SPLITS.get(word) for word in words if word in SPLITS or word == "test"), None)
 
 
-def _yolo(folder: Path, picture: Path) -> Iterable[tuple[Path, Named]]:
-    names = yaml.safe_load(min(folder.glob("*.yaml")).read_bytes())["names"]
-    names = dict(enumerate(names)) if isinstance(names, list) else names
+def _yolo(names: dict[int, str], folder: Path, picture: Path) -> Iterable[tuple[Path, Named]]:
     parts = ("labels" if part == "images" else part for part in picture.relative_to(folder).parts)
     file = folder.joinpath(*parts).with_suffix(".txt")
-    lines = file.read_text("utf-8-sig").splitlines() if file.exists() else []
     size, named = np.array(picture_size(picture)), []
-    for number, *values in filter(None, map(str.split, lines)):
-        points = np.array(values, float).reshape(-1, 2) * size
-        if len(points) == 2:  # a centre and a size; more are an outline
-            points = points[0] + points[1] * [[-0.5], [0.5]]
-        named.append((str(names[int(number)]), [*points.min(0), *points.max(0)]))
+    with _reading(file):
+        lines = file.read_text("utf-8-sig").splitlines() if file.exists() else []
+        for number, *values in filter(None, map(str.split, lines)):
+            points = np.array(values, float).reshape(-1, 2) * size
+            if len(points) == 2:  # a centre and a size; more are an outline
+                points = points[0] + points[1] * [[-0.5], [0.5]]
+            named.append((str(names[int(number)]), [*points.min(0), *points.max(0)]))
     return [(picture, named)]
 
 
