@@ -1,5 +1,6 @@
 # The configuration, the sheets, and what the rules of all stages share.
 
+import logging
 import sys
 from pathlib import Path
 
@@ -21,6 +22,7 @@ ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "whodunk.yaml")
 TARGETS = []  # each stage adds what the sheets allow
 
+logging.raiseExceptions = False  # on a full disk, each line of the log would add a traceback
 name_python_plainly()
 # Unless GPUs are counted, `gpu=1` limits nothing. A count of 0 turns it into `gpu=0`.
 if "gpu" not in workflow.global_resources:
