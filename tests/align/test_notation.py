@@ -38,7 +38,7 @@ def test_what_is_no_game_clock(text):
         (4, ["FOURTH QTR", "4TH7:42"]),
         (5, ["OT", "0T", "OT 2:00", "OT2:00", "OVERTIME"]),
         (6, ["2OT", "OT2", "2nd OT"]),
-        (None, ["", "SHOT", "TOTAL", "HOT", "NORTH", "7:42", "SECONDS"]),
+        (None, ["", "SHOT", "TOTAL", "HOT", "NORTH", "7:42", "SECONDS", "FIRSTROUND"]),
     ],
 )
 def test_periods(period, texts):

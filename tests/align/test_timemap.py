@@ -79,3 +79,7 @@ def test_seconds_without_a_scoreboard_have_no_row():
     ).each_second()
     assert seconds.time_s.tolist() == [*range(7), *range(14, 21)]
     assert (seconds.clock_s == 500 - seconds.time_s).all()
+
+
+def test_a_glimpse_of_one_value_says_nothing_of_the_speed():
+    assert fit_map(table([0, 0.3, 0.6, 7, 9], [103, 103, 103, 97, 97])).speed == 1

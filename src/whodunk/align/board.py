@@ -46,7 +46,8 @@ class Board:
         crop = image[y1:y2, x1:x2]
         if not crop.size:
             return ""
-        grey = cv2.blur(cv2.cvtColor(crop, cv2.COLOR_RGB2GRAY), (2, 2))
+        edge = len(crop) // 4  # a box can reach past the graphic, into the moving picture
+        grey = cv2.blur(cv2.cvtColor(crop[edge : len(crop) - edge], cv2.COLOR_RGB2GRAY), (2, 2))
         contrast = np.ptp(grey)
         if contrast < 30:
             return ""

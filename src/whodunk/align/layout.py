@@ -51,12 +51,24 @@ def _is_shot_clock(word: Word, other: Word) -> bool:
 
 def _layout(clock: Word, words: list[Word]) -> Layout:
     periods = [w for w in words if parse_period(w.text) and clock.gap(w) < 5 * clock.height]
-    period = min(periods, key=clock.gap, default=None)
+    period = min((w for w in periods if not _is_prose(w, words)), key=clock.gap, default=None)
     return Layout(
         clock,
         _room(clock, words, letters=5),
         _room(period, [clock, *words], letters=3) if period else None,
         tuple(_room(score, [clock, *words], letters=3) for score in _scores(clock, words)),
+    )
+
+
+def _is_prose(ordinal: Word, words: list[Word]) -> bool:
+    """As in FIRST ROUND or 2nd IN WEST, unlike 1st Qtr and 2ND HALF."""
+    return any(
+        re.fullmatch("[A-Z]{2,}", word.text.upper())
+        and not word.text.upper().startswith(("Q", "OT", "HALF", "PER"))
+        and ordinal.in_line(word)
+        and word.x > ordinal.x
+        and ordinal.gap(word) < 0.5 * ordinal.height
+        for word in words
     )
 
 
@@ -74,8 +86,9 @@ def _scores(clock: Word, words: list[Word]) -> list[Word]:
 
     def merit(pair: tuple[Word, Word]) -> float:
         doubts = sum(int(w.text) <= SHOT_CLOCK_S and clock.gap(w) < 2 * clock.height for w in pair)
-        doubts += not pair[0].in_line(pair[1])
-        return min(word.height for word in pair) * 0.8**doubts - 0.01 * sum(map(clock.gap, pair))
+        stacked = not pair[0].in_line(pair[1])
+        size = min(word.height for word in pair) * 0.8 ** (doubts + stacked / 2)
+        return size - 0.01 * sum(map(clock.gap, pair))
 
     return sorted(max(pairs, key=merit, default=()), key=lambda word: word.x + 3 * word.y)
 

@@ -13,7 +13,10 @@ _MINUTES = re.compile(
 _SECONDS = re.compile(r"(?<![\d.$])([0-5]?\d)\.(\d)", re.A)
 _ORDINALS = ("[1IL]ST|FIRST", "2ND|SECOND(?!S)", "3RD|THIRD", "[4AG]TH(?![A-Z])|4TH|FOURTH")
 _PERIODS = [
-    re.compile(rf"(?<![A-Z])(?:{ordinal})|(?<![A-Z])(?:Q|QTR ?|[HP]){n}|(?<!\d){n}[QH](?![A-Z])")
+    re.compile(
+        rf"(?<![A-Z])(?:{ordinal})(?! ?R[DON])|"  # not a round of the playoffs
+        rf"(?<![A-Z])(?:Q|QTR ?|[HP]){n}|(?<!\d){n}[QH](?![A-Z])"
+    )
     for n, ordinal in enumerate(_ORDINALS, 1)
 ]
 _OVERTIME = re.compile(

@@ -70,7 +70,8 @@ def _read_keyframes(video: Video, boards: Scoreboards) -> list[Reading]:
 
 def _read_gaps(video: Video, boards: Scoreboards, keys: list[Reading]) -> list[Reading]:
     """Read on from each key frame until the next one holds no surprise."""
-    speed = fit_map(_table(keys)).speed
+    # Among a few key frames, a stop or a cut can pass for another speed.
+    speed = fit_map(_table(keys)).speed if len(keys) > 20 else 1.0
     readings = []
     for left, right in itertools.pairwise([*keys, None]):
         assert left

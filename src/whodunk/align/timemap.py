@@ -90,9 +90,13 @@ def fit_map(readings: pd.DataFrame) -> TimeMap:
     rows = map(Reading._make, readings.dropna(subset="clock_s").to_numpy().tolist())
     spells = _believable([list(spell) for _, spell in itertools.groupby(rows, lambda r: r.clock_s)])
     fits = {speed: _pieces(spells, speed) for speed in (*SPEEDS, *_measured_speed(spells))}
-    speed = min(fits, key=lambda speed: _oddness(fits[speed]))
+    # Only a clock that ticks can show a speed.
+    ticking = [
+        s for s in fits if s == 1 or any(p.rate * (p.end_s - p.start_s) > 1.2 for p in fits[s])
+    ]
+    speed = min(ticking, key=lambda speed: _oddness(fits[speed]))
     kept = readings.clock_s.isna() | readings.time_s.isin([r.time_s for s in spells for r in s])
-    return TimeMap(_joined(fits[speed]), speed, readings[kept])
+    return TimeMap(_joined(_with_periods(fits[speed])), speed, readings[kept])
 
 
 Spell = list[Reading]  # successive readings of one value
@@ -174,6 +178,15 @@ def _runs(readings: list[Reading], speed: float) -> list[Piece]:
 
 def _period(readings: list[Reading]) -> float:
     return mode([r.period for r in readings if not math.isnan(r.period)] or [math.nan])
+
+
+def _with_periods(pieces: list[Piece]) -> list[Piece]:
+    """Where the period could not be read, it is that of the pieces that the clock goes on from."""
+    breaks = [abs(a.clock_at(a.end_s) - b.clock_s) > 10 for a, b in itertools.pairwise(pieces)]
+    periods = pd.Series([piece.period for piece in pieces], dtype=float)
+    stretches = np.cumsum([0, *breaks])[: len(pieces)]
+    periods = periods.groupby(stretches).ffill().groupby(stretches).bfill()
+    return [replace(piece, period=period) for piece, period in zip(pieces, periods, strict=True)]
 
 
 def _joined(pieces: list[Piece]) -> list[Piece]:
