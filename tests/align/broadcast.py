@@ -45,7 +45,7 @@ def readings(length_s, clock_at, scores_at, period=2):
 def shots(*rows, period=2, regulation_periods=4):
     """Rows of action, clock, made, and the home score after. The visitors stay on 30."""
     frame = pd.DataFrame(rows, columns=["action", "clock_s", "made", "home_score"])
-    return frame.assign(
+    return frame.astype({"home_score": "Int64"}).assign(
         play_id=[f"0{n}" for n in frame.index],
         period=period,
         regulation_periods=regulation_periods,

@@ -116,3 +116,27 @@ def test_another_game_is_refused(footage):
 def test_a_game_without_shots_has_an_empty_account(footage):
     video = footage(1, [], lambda t: 500.5 - t)
     assert place([video], shots(("dunk", 1, True, 2))[:0]).empty
+
+
+def test_the_scores_stand_in_for_a_period_that_cannot_be_read(footage):
+    video = footage(4, [1.0], lambda t: 200.5 - t, period=np.nan)
+    logged = shots(("two-point", 198, False, 4), ("two-point", 198, False, 20), period=[1, 2])
+    assert_times(place([video], logged), [np.nan, 1.0])
+
+
+def test_a_highlight_of_another_game_is_not_taken_for_the_live_shot(tmp_path):
+    path = film(tmp_path / "a.mp4", 14, lambda t: picture(t, (), [2.0, 10.0]))
+    read = readings(14, lambda t: 500.5 - t % 7, lambda t: (30, 20) if t >= 7 else (11, 9))
+    logged = shots(("layup", 560, True, 20), ("two-point", 496, False, 20))
+    assert_times(place([Footage("a", path, fit_map(read))], logged), [np.nan, 10.0])
+
+
+def test_a_log_without_scores_is_placed_by_the_clock(footage):
+    video = footage(4, [1.0], lambda _: 300)
+    assert_times(place([video], shots(("free-throw", 300, True, np.nan))), [1.0])
+
+
+@pytest.mark.parametrize(("action", "clock_s"), [("two-point", 499), ("dunk", 494)])
+def test_a_shot_that_the_edge_of_a_file_may_have_cut_off_needs_a_flight(footage, action, clock_s):
+    video = footage(4, [], lambda t: 500.5 - t)
+    assert place([video], shots((action, clock_s, False, 20))).status.item() == "absent"

@@ -8,7 +8,7 @@ from whodunk.cli import app
 
 
 @pytest.mark.parametrize(
-    ("video", "game"), [("cha-phx-4", "401267656"), ("bos-ind-1", "401585135")]
+    ("video", "game"), [("cha-phx-7", "401267656"), ("okc-bkn-1", "401585109")]
 )
 def test_only_the_shot_in_the_video_is_placed(real_data, video, game):
     plays = real_data / "plays"

@@ -38,7 +38,7 @@ rule align_plays:
         ENVIRONMENT
     threads: 2
     resources:
-        mem_mb=1500,
+        mem_mb=2500,
         runtime=60,
         gpu=0,
     params:

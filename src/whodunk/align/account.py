@@ -10,9 +10,10 @@ import pandas as pd
 
 from whodunk.align.flights import find_flights
 from whodunk.align.notation import QUARTERS
-from whodunk.align.release import Release, choose_releases
+from whodunk.align.release import AT_THE_RIM, FLIGHT_S, Release, choose_releases
+from whodunk.align.rim import weigh_by_rim
 from whodunk.align.scan import read_clock
-from whodunk.align.scores import check_scores
+from whodunk.align.scores import check_scores, with_periods, without_other_games
 from whodunk.align.settings import AlignSettings
 from whodunk.align.spots import find_spots
 from whodunk.align.timemap import TimeMap, fit_map
@@ -25,7 +26,7 @@ logger = logging.getLogger(__name__)
 
 COLUMNS = ["play_id", "action", "time_s", "status", "confidence", "reason", "player", "video"]
 PLACED, UNSURE, OTHER_GAME, ABSENT = STATUSES = "placed", "unsure", "other-game", "absent"
-LEAST_PRESENCE = 0.75
+LEAST_PRESENCE = 2 / 3
 BEFORE_S, AFTER_S = 0.3, 1.3  # of game time around a window, to see the flights that tell of it
 
 
@@ -48,7 +49,8 @@ def place_shots(
     footage: Sequence[Footage], shots: pd.DataFrame, settings: AlignSettings
 ) -> pd.DataFrame:
     """`shots` should hold both teams', as each shot helps to place its neighbours."""
-    shots = shots.reset_index(drop=True).assign(board_period=_board_periods(shots).to_numpy())
+    shots = shots.reset_index(drop=True).astype({"home_score": float, "away_score": float})
+    shots["board_period"] = _board_periods(shots)
     reason = "no video shows this moment of the game"
     if not any(video.timemap.pieces for video in footage):
         reason = "no scoreboard was found"
@@ -84,8 +86,11 @@ def _board_periods(shots: pd.DataFrame) -> pd.Series:
 def _search(footage: Footage, shots: pd.DataFrame, settings: AlignSettings) -> Iterator[dict]:
     if not footage.timemap.pieces:
         return
-    windows = find_windows(shots, footage.timemap)
-    agree = check_scores(shots, windows, footage.timemap)
+    timemap = with_periods(footage.timemap, shots)
+    if all(np.isnan(piece.period) for piece in timemap.pieces):
+        logger.warning("%s has a clock, but no period or scores that can be read.", footage.name)
+    windows = find_windows(shots, timemap)
+    agree = check_scores(shots, windows, timemap)
     if agree.mean() < 0.5:
         reason = (
             f"the score on screen differs from ESPN's at {(~agree).sum()} of {len(agree)} shots"
@@ -93,19 +98,32 @@ def _search(footage: Footage, shots: pd.DataFrame, settings: AlignSettings) -> I
         logger.warning("%s shows another game: %s.", footage.name, reason)
         yield from ({"row": row, "status": OTHER_GAME, "reason": reason} for row in windows)
         return
-    speed = footage.timemap.speed
+    windows, speed = find_windows(shots, without_other_games(timemap, shots)), timemap.speed
     with Video(footage.path) as video:
         groups = _neighbours(windows)
         for group in progress(groups, len(groups), "plays"):
-            near = [windows[row] for row in group]
-            flights = [
-                flight
-                for start_s, end_s in _stretches(near, speed)
-                for flight in find_flights(find_spots(video, start_s, end_s, speed), speed)
-            ]
-            releases = choose_releases(shots.action[group].tolist(), near, flights, speed)
+            releases = _look(
+                video, shots.action[group].tolist(), [windows[r] for r in group], speed
+            )
             for row, release in zip(group, releases, strict=True):
                 yield {"row": row, **_verdict(release, releases, settings)}
+
+
+def _look(video: Video, actions: list[str], windows: list[Window], speed: float) -> list[Release]:
+    """Flights first. The detector costs far more, so it sees only what they leave in doubt."""
+    flights = [
+        flight
+        for start_s, end_s in _stretches(windows, speed)
+        for flight in find_flights(find_spots(video, start_s, end_s, speed), speed)
+    ]
+    releases = choose_releases(actions, windows, flights, speed)
+    windows = [
+        weigh_by_rim(video, window, FLIGHT_S[action], speed)
+        if action in AT_THE_RIM and not release.seen and release.presence >= LEAST_PRESENCE
+        else window
+        for action, window, release in zip(actions, windows, releases, strict=True)
+    ]
+    return choose_releases(actions, windows, flights, speed)
 
 
 def _neighbours(windows: dict[int, Window]) -> list[list[int]]:

@@ -11,11 +11,13 @@ from whodunk.align.flights import Flight
 from whodunk.align.windows import FREE_THROW, STEP_S, Window
 
 FLIGHT_S = {"dunk": 0.15, "layup": 0.7, "two-point": 1.1, "three-point": 1.4, FREE_THROW: 1.1}
+AT_THE_RIM = ("dunk", "layup")
 # The chance that a shot in view shows no flight: arms and the rim hide a short one.
-UNSEEN = dict.fromkeys(FLIGHT_S, 0.15) | {"dunk": 0.5, "layup": 0.5}
+UNSEEN = dict.fromkeys(FLIGHT_S, 0.15) | dict.fromkeys(AT_THE_RIM, 0.5)
 BOUNCE_RISE_S = 0.3  # the most that a ball rises off the rim
 CHANCE_STRENGTH, CLEAR_STRENGTH = 0.2, 0.6  # what limbs reach, and what only a ball does
 STRENGTH_SCALE = 0.055  # makes the odds e times higher
+CLEAR_ODDS = 30
 START_ERROR_S, FLIGHT_ERROR_S = 0.1, 0.25
 NEAR_S = 0.4  # a clip holds a release that is this near to the one chosen
 LEAST_DOUBT = 1e-3  # that a shot is in the video, and in the order logged
@@ -43,11 +45,14 @@ def choose_releases(
     waits = [0] + [round(_wait_s(*pair) / speed / STEP_S) for pair in itertools.pairwise(actions)]
     near = round(NEAR_S / STEP_S)
     releases = []
-    for chances, odds in zip(in_order(weights, outside, waits), own_odds, strict=True):
+    for i, chances in enumerate(in_order(weights, outside, waits)):
         best = int(np.convolve(chances, np.hanning(2 * near + 1))[near:-near].argmax())
         around = slice(max(best - near, 0), best + near + 1)
-        seen = odds[best] > 10
-        releases.append(Release(times_s[best], chances[around].sum(), chances.sum(), seen))
+        seen, presence = own_odds[i, best] > CLEAR_ODDS, chances.sum()
+        if not seen:  # faint evidence is everywhere: it cannot bring a shot into the video
+            hidden = UNSEEN[actions[i]] * (1 - outside[i])
+            presence = min(presence, hidden / (hidden + outside[i]))
+        releases.append(Release(times_s[best], chances[around].sum(), presence, seen))
     return releases
 
 

@@ -62,10 +62,6 @@ def _live_runs(pieces: list[Piece]) -> list[Piece]:
     return live
 
 
-def _in_period(piece: Piece, shot: pd.Series) -> bool:
-    return piece.period == shot.board_period or np.isnan(piece.period)
-
-
 def _steps(start_s: float, end_s: float, timemap: TimeMap) -> np.ndarray:
     """The moments between two times at which the scoreboard is up, as it is in live play."""
     steps = np.arange(np.ceil(start_s / STEP_S), np.floor(end_s / STEP_S) + 1, dtype=int)
@@ -81,7 +77,7 @@ def _field_goal(shot: pd.Series, runs: list[Piece], timemap: TimeMap) -> Window:
     likeliest_s = shot.clock_s + 0.5 * (shot.clock_s % 1 == 0) + LATE_S
     reach_s = 2.7 * LATE_SPREAD_S
     chances: dict[int, float] = {}
-    for run in (run for run in runs if _in_period(run, shot)):
+    for run in (run for run in runs if run.period == shot.board_period):
         start_s = max(run.time_of(likeliest_s + reach_s), run.start_s - OVERRUN_S / run.rate)
         end_s = min(run.time_of(likeliest_s - reach_s), run.end_s + OVERRUN_S / run.rate)
         for step in _steps(start_s, end_s, timemap):
@@ -96,7 +92,7 @@ def _field_goal(shot: pd.Series, runs: list[Piece], timemap: TimeMap) -> Window:
 
 def _free_throw(shot: pd.Series, expected_s: float, timemap: TimeMap) -> Window:
     """The clock gives the stoppage. The score, and then the wallclock, tell its throws apart."""
-    stops = [p for p in timemap.pieces if not p.rate and _in_period(p, shot)]
+    stops = [p for p in timemap.pieces if not p.rate and p.period == shot.board_period]
     offs_s = [abs(stop.clock_s - shot.clock_s - 0.5 * (shot.clock_s % 1 == 0)) for stop in stops]
     stops = [
         stop
@@ -121,9 +117,9 @@ def _by_score(
     """The earliest and latest release that the score allows, and how long such a wait is."""
     soonest_s, slowest_s = (lag_s / timemap.speed for lag_s in SCORE_LAG_S)
     totals = timemap.scores.loc[start_s - 1 : end_s + slowest_s].sum(axis=1)
-    if totals.empty:
-        return start_s, end_s, USUAL_WAIT_S
     before = shot.home_score + shot.away_score - shot.made
+    if totals.empty or np.isnan(before):
+        return start_s, end_s, USUAL_WAIT_S
     waiting_s = totals.index[totals == before]
     if waiting_s.empty:
         return np.inf, -np.inf, USUAL_WAIT_S
