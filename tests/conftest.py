@@ -1,10 +1,13 @@
 import shutil
 from dataclasses import replace
+import os
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
+# Tests share two cores, on which threads that spin while they wait slow all by several times.
+os.environ.update(OMP_NUM_THREADS="1", OMP_WAIT_POLICY="PASSIVE")
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=50)
 settings.load_profile("seeded")
 

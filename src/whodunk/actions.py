@@ -1,6 +1,7 @@
 """Names of actions."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 
 from whodunk.errors import UserError
@@ -10,7 +11,7 @@ BASKETBALL = ("free-throw", "dunk", "layup", "two-point", "three-point")  # in t
 
 def action_key(name: str) -> str:
     """Equal for names that differ only in case, spaces, hyphens and underscores."""
-    return re.sub(r"[\s_\-\u2010-\u2015]+", "", name).casefold()
+    return re.sub(r"[\s_\-\u2010-\u2015]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def spellings(names: Iterable[str]) -> dict[str, str]:

@@ -60,6 +60,7 @@ def test_a_sheet_as_people_save_it_reads_as_the_clean_one(tmp_path, change):
         ("1.25", "-1", "is not a time"),
         ("1.25", "", "row 3: `time_s` is empty"),
         ("dunk", "", "row 3: `action` is empty"),
+        ("b.mp4", "b\0.mp4", "is not UTF-8 text"),
         ("0012", "4.01585E+11", "has lost digits"),
         ("test", "val", "videos.csv, row 3: split 'val'"),
         ("test,B", "test,007", "game 007 is in both splits"),
@@ -96,3 +97,12 @@ def test_other_encodings_and_huge_sheets_are_refused(tmp_path, monkeypatch):
 def test_one_espn_game_cannot_be_in_both_splits(tmp_path, twin):
     with pytest.raises(UserError, match="also the play-by-play of another game"):
         read(tmp_path, videos=f"video,split,plays\na.mp4,train,401585607\nb.mp4,test,{twin}\n")
+
+
+def test_grouped_digits_and_decomposed_accents(tmp_path):
+    (tmp_path / "\u00e9.mp4").touch()
+    videos = 'video,split,plays,action\n\u00e9.mp4,train,"401,585,607",pass\u00e9\n'
+    events = "video,time_s,action\ne\u0301.mp4,1,passe\u0301\n"
+    sheets = read(tmp_path, videos=videos, events=events, boxes="video,x1\n")
+    assert sheets.videos.plays.tolist() == ["401585607"]
+    assert sheets.events.loc[0, ["video", "action"]].tolist() == ["\u00e9.mp4", "pass\u00e9"]

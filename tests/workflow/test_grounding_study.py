@@ -11,6 +11,7 @@ from project import CHECKOUT, Project, save_tiny_backbone
 
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
+from whodunk.locate import DEFAULT_MODEL
 
 TABLES = ["table1", "table2", "table3", "table4", "table5", "baselines"]
 SCORING = {"score_grounding", "render_table", "draw_grounding", "list_actors", "predict_actors"}
@@ -155,3 +156,32 @@ def test_changed_weights_rerun_the_features(project):
 def test_a_useless_row_is_named(project, row, message):
     with edited(project.folder / "data/videos.csv", lambda text: text + row):
         assert message in project.run("--dry-run", succeeds=False)
+
+
+def test_results_that_lost_their_history_are_kept_only_while_nothing_changed(project):
+    history = project.folder / ".snakemake"
+    history.rename(kept := project.folder / "history")
+    try:
+        assert not project.planned()
+        said = project.run(succeeds=False, grounding={"steps": 21})
+        assert "The settings differ from those that made results" in said
+    finally:
+        shutil.rmtree(history)
+        kept.rename(history)
+
+
+def test_a_trained_model_applies_to_matching_features_only(project):
+    """Last, as it replaces predictions.csv."""
+    predictions = project.folder / "results/predictions.csv"
+    trained = pd.read_csv(predictions)
+    shutil.copy(
+        project.folder / "results/models/final.safetensors", project.folder / "mine.safetensors"
+    )
+    assert set(project.jobs(model="mine.safetensors")) == {
+        "apply_model",
+        "list_actors",
+        "render_page",
+    }
+    pd.testing.assert_frame_equal(pd.read_csv(predictions), trained)
+    said = project.run(succeeds=False, model=str(DEFAULT_MODEL))
+    assert "clips.frames is 3, not 9" in said

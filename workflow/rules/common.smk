@@ -13,6 +13,7 @@ from whodunk.gpus import visible_gpus
 from whodunk.guards import folder_problems, lock_results, refuse_forgotten_sheet
 from whodunk.jobs import cause_of_failure
 from whodunk.launch import name_python_plainly
+from whodunk.origin import Origin
 from whodunk.plays.source import is_game_id
 from whodunk.provenance import code_digest, digest, stamp
 from whodunk.sheets import read_sheets
@@ -47,6 +48,8 @@ try:
     config.update(CONFIG.model_dump(mode="json"))
     # Without its footage, Snakemake would keep a table that new settings have outdated.
     raise_together([*folder_problems(CONFIG, SHEETS), *([] if DEMO else file_problems(SHEETS))])
+    ORIGIN = Origin(CONFIG)
+    ORIGIN.check()
 except (UserError, OSError) as error:
     logger.error(str(error))
     sys.exit(1)
@@ -68,6 +71,7 @@ def start_run():
     global LOCK
     try:
         LOCK = lock_results(R)
+        ORIGIN.remember()
     except (UserError, OSError) as error:
         raise WorkflowError(str(error)) from None
 

@@ -44,6 +44,8 @@ def frame_number(text: str) -> int:
 def identifier(text: str) -> str:
     if re.fullmatch(r"\d[.,]\d+E\+\d+", text, re.IGNORECASE):
         raise ValueError("has lost digits in a spreadsheet. Format the column as text, and retype")
+    if re.fullmatch(r"[1-9]\d{0,2}([.,\s]\d{3}){2,}", text):  # a spreadsheet grouped its digits
+        return re.sub(r"\D", "", text)
     return re.sub(r"^(\d+)[.,]0$", r"\1", text)
 
 

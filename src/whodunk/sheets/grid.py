@@ -48,7 +48,9 @@ def read_grid(path: Path) -> Grid:
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
-        raise UserError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.") from None
+        text = "\0"
+    if "\0" in text:
+        raise UserError(f"{path} is not UTF-8 text. Save it as 'CSV UTF-8'.")
     try:
         for delimiter in DELIMITERS:
             rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
