@@ -38,7 +38,7 @@ DEMO: dict[str, dict[str, Any]] = {
     "tubes": {
         "shards": 1,
         "atm": {"max_tubes": 100},
-        "person": {"detections": 2, "detector_height": 160},
+        "person": {"detections": 4, "detector_height": 160},
     },
     "pmil": {"paper": {"frames": 1, "size": 128}, "best": {"frames": 1, "size": 84}},
 }

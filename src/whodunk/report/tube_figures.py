@@ -101,6 +101,8 @@ def probability_figure(study: Study) -> Figure:
         axes.set(
             xlim=(-0.02, 1), xlabel="tube IoU", ylabel="probability", yscale="log", title=title
         )
+        axes.yaxis.set_major_formatter("{x:g}")  # the default labels are math, which is off
+        axes.minorticks_off()
     figure.legend(*axes.get_legend_handles_labels(), loc="outside lower center", ncols=4)
     return figure
 
