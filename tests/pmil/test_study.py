@@ -105,7 +105,7 @@ def test_tables_with_a_class_untested_and_a_video_without_proposals(trained):
 def test_without_boxes_only_accuracy_is_reported(trained):
     *_, comparison = all_tables(study_of(trained, slice(0)), 0)
     assert comparison.cells.loc["PMIL+F"].tolist()[:2] == ["n/a", "n/a"]
-    assert comparison.frame["video accuracy"]["PMIL+F"] > 66
+    assert comparison.frame["accuracy"]["PMIL+F"] > 66
     assert "No test video with boxes" in comparison.notes[0]
 
 

@@ -104,6 +104,6 @@ TUBE_VARIANTS = {
     "pmil": Variant("PMIL", "paper"),
     "pmil-f": Variant("PMIL+F", "paper", filters=True),
     "pmil-f-s": Variant("PMIL+F+S", "paper", filters=True, splits=True),
-    "no-prior": Variant("PMIL+F+S without prior", "paper", True, True, has_prior=False),
+    "no-prior": Variant("no prior", "paper", True, True, has_prior=False),
     "best": Variant("best recipe", "best"),
 }

@@ -46,19 +46,16 @@ def train(
     steps, so it ends as it would have alone. Bags are split from the second epoch on.
     """
     weights = np.zeros((len(positive), bags[0].instances.shape[1]), dtype=np.float32)
-    update = np.empty_like(weights)
     steps = np.zeros((len(positive), 1), dtype=np.float32)
-    # The projection waits in `scale` for the next step's decay, to save a pass over the weights.
-    scale = np.ones_like(steps)
     random = np.random.default_rng(seed)
     for epoch in range(epochs):
         for index in random.permutation(len(bags)):
-            bag, active = bags[index], seen[:, index, None]
-            steps += active
-            share = active / np.maximum(steps, 1)
-            scores = weights @ bag.instances.T * scale + bag.offsets
-            direction = descent(scores, positive[:, index], hypers, split=epoch > 0)
-            weights *= scale * (1 - share)
-            weights += np.matmul(direction * (share / hypers.decay), bag.instances, out=update)
-            scale = 1 / np.sqrt(np.maximum(hypers.decay * np.vecdot(weights, weights)[:, None], 1))
-    return weights * scale
+            bag, rows = bags[index], np.flatnonzero(seen[:, index])
+            own, moving = Hypers(*(column[rows] for column in hypers)), weights[rows]
+            steps[rows] += 1
+            direction = descent(bag.scores(moving), positive[rows, index], own, split=epoch > 0)
+            moving *= 1 - 1 / steps[rows]
+            moving += direction / (own.decay * steps[rows]) @ bag.instances
+            moving /= np.sqrt(np.maximum(own.decay * np.vecdot(moving, moving)[:, None], 1))
+            weights[rows] = moving
+    return weights

@@ -163,7 +163,7 @@ def _curves(curves: Mapping[str, np.ndarray], measure: str, title: str) -> Figur
         axes.plot(THRESHOLDS, values, marker=marker, markersize=3, label=label)
     axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="tube IoU threshold", ylabel=measure, title=title)
     axes.grid(alpha=0.3)
-    axes.legend()
+    figure.legend(loc="outside lower center", ncols=len(curves), fontsize=8, columnspacing=1)
     return figure
 
 

@@ -10,7 +10,10 @@ from whodunk.report.table import Table
 THRESHOLDS = (0.2, 0.5)
 RANDOM_DRAWS = 100
 PUBLISHED = {"published: PMIL+F+S": 67.0, "published: the paper's comparison": 61.2}
-PRIOR_NOTE = "Unlike the paper's, these models have a prior on tubes, from motion and saliency."
+PRIOR_NOTE = (
+    "Unlike the paper's, these models have a prior on tubes, from motion and saliency. "
+    "The one called no prior is PMIL+F+S without it."
+)
 PERSON_NOTE = "Person tubes rest on a detector that was trained with boxes."
 
 
@@ -74,7 +77,7 @@ def comparison_table(study: Study, seed: int) -> Table:
         for name, values in _baselines(study, variant, random).items():
             rows[f"{TUBE_VARIANTS[variant].title} with {name}"] = [*values, np.nan]
     rows |= {name: [value, np.nan, np.nan] for name, value in PUBLISHED.items()}
-    columns = [*(f"mAP@{threshold}" for threshold in THRESHOLDS), "video accuracy"]
+    columns = [*(f"mAP@{threshold}" for threshold in THRESHOLDS), "accuracy"]
     notes = [
         "A model with another tube keeps its class scores: only its choice of tube is replaced.",
         "The published figures are on the paper's UCF-Sports test set, and are not comparable with "
@@ -106,7 +109,7 @@ def _baselines(study: Study, variant: str, random: np.random.Generator) -> dict[
         "the whole frame": _map(study, variant, lambda video, _: study.overlaps[video]["frame"][0]),
         "the first proposal": _map(study, variant, lambda video, _: study.fits(variant, video)[0]),
         "the prior's own tube": _map(study, variant, likeliest_tube),
-        "the best-fitting tube (oracle)": _map(study, variant, best_tube),
+        "the best tube (oracle)": _map(study, variant, best_tube),
     }
 
 
