@@ -37,7 +37,6 @@ DEMO: dict[str, dict[str, Any]] = {
     "grounding": {"burn_in_steps": 200, "steps": 200},
     "tubes": {
         "shards": 1,
-        "atm": {"max_tubes": 100},
         "person": {"detections": 4, "detector_height": 160},
     },
     "pmil": {"paper": {"frames": 1, "size": 128}, "best": {"frames": 1, "size": 84}},
