@@ -11,7 +11,7 @@ from typer.testing import CliRunner
 from whodunk import store
 from whodunk.boxes import CORNERS, iou
 from whodunk.cli import app
-from whodunk.csvfile import write_csv
+from whodunk.csvfile import read_csv, write_csv
 from whodunk.events import list_events
 from whodunk.sheets import read_sheets
 from whodunk.truth import label_frames
@@ -97,7 +97,10 @@ class Court:
     def truth(self, game):
         """The boxes that the next run would use, and which frames are annotated."""
         path = self.results / f"truth/{game}.h5"
-        label_frames(read_sheets(self.folder), game, self.results / f"frames/{game}.h5", path)
+        events = read_csv(self.results / "events.csv")
+        label_frames(
+            read_sheets(self.folder), game, self.results / f"frames/{game}.h5", events, path
+        )
         with store.read(path, "truth") as file:
             return file["boxes"][()], file["annotated"][()]
 

@@ -2,8 +2,11 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from whodunk.features.stored import concatenate
 from whodunk.sheets import read_sheets
-from whodunk.truth import actor_boxes, timed_boxes
+from whodunk.truth import actor_boxes, label_frames, timed_boxes
+from whodunk.video.clips import cut_clips
+from whodunk.video.settings import ClipSettings
 from whodunk.video.write import write_video
 
 
@@ -38,6 +41,31 @@ def test_a_second_shot_does_not_take_the_boxes_of_the_first():
     assert lefts(first, times_s, [0.6, 1.0]) == [[5, 5], [None, None]]
     second = [(0.9, 70, 50, "b"), (1.7, 70, 50, "b")]
     assert lefts(first + second, times_s, [0.6, 1.0]) == [[5, 5], [70, 70]]
+
+
+@pytest.mark.parametrize("gap_s", [0.9, 0.1])
+def test_the_boxes_of_two_shots_are_not_one_track(gap_s):
+    second_s = 10.4 + gap_s
+    moments = [(10 + t, 100, 50) for t in (-0.2, 0, 0.2)]
+    moments += [(second_s + t, 500, 50) for t in (-0.2, 0, 0.2)]
+    times_s = np.array([[10], [second_s]]) + np.array([-0.26, -0.1, 0.1])
+    assert lefts(moments, times_s, [10, second_s]) == [[None, 100, 100], [None, 500, 500]]
+
+
+@pytest.mark.parametrize(("dropped_s", "labelled"), [(1.0, False), (1.5, True)])
+def test_a_dropped_shot_keeps_its_boxes(tmp_path, caplog, dropped_s, labelled):
+    write_video(tmp_path / "v.mp4", np.zeros((30, 48, 64, 3), np.uint8), 10)
+    (tmp_path / "videos.csv").write_text("video,split,game\nv.mp4,train,g\n")
+    rows = "".join(f"v.mp4,{t},1,1,20,30\n" for t in (0.5, 1.3))
+    (tmp_path / "boxes.csv").write_text("video,time_s,x1,y1,x2,y2\n" + rows)
+    events = pd.DataFrame({"clip": ["g-1", ""], "video": "v.mp4", "time_s": [1.6, dropped_s]})
+    events = events.assign(status=["kept", "dropped"], reason="")
+    cut_clips(
+        events, {"v.mp4": tmp_path / "v.mp4"}, ClipSettings(), tmp_path / "c", tmp_path / "f.h5"
+    )
+    label_frames(read_sheets(tmp_path), "g", tmp_path / "f.h5", events, tmp_path / "t.h5")
+    assert concatenate([tmp_path / "t.h5"], "truth", "annotated").any() == labelled
+    assert ("labels none of its frames" in caplog.text) != labelled
 
 
 @pytest.mark.parametrize(

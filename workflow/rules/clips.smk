@@ -41,6 +41,7 @@ rule cut_clips:
         gpu=0,
     params:
         names=video_names,
+        footage=footage_stamps,
         settings=settings(CONFIG.clips),
         code=code_of("cut_clips"),
     script:
@@ -50,6 +51,7 @@ rule cut_clips:
 rule label_frames:
     input:
         frames=R / "frames/{game}.h5",
+        events=R / "events/{game}.csv",
         videos=footage,
     output:
         R / "truth/{game}.h5",

@@ -10,7 +10,7 @@ from whodunk.errors import raise_together
 from whodunk.pmil.arrayfile import Arrays, write_arrays
 from whodunk.pmil.whole import whole_frame
 from whodunk.sheets import Sheets
-from whodunk.truth import _interpolate, _tracks, timed_boxes
+from whodunk.truth import interpolate, timed_boxes, tracks
 from whodunk.tubes.tube import Tubes
 from whodunk.tubes.tubefile import read_tubes
 from whodunk.video.read import Video
@@ -23,8 +23,8 @@ def true_tubes(boxes: pd.DataFrame, times_s: np.ndarray) -> tuple[Tubes, np.ndar
     tubes, annotated = [], np.zeros(len(times_s), dtype=bool)
     for _, rows in boxes.groupby("actor"):
         tube = np.full((len(times_s), 4), np.nan)
-        for track in _tracks(rows):
-            found, known = _interpolate(track, times_s)
+        for track in tracks(rows):
+            found, known = interpolate(track, times_s)
             tube[known] = found[known]
             annotated |= known
         if np.isfinite(tube).any():
