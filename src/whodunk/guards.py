@@ -19,6 +19,9 @@ def folder_problems(config: Config, sheets: Sheets) -> Iterator[str]:
     folders = [sheets.folder, config.plays.saved.expanduser()]
     kept = [os.path.join(os.path.realpath(folder), "") for folder in folders]
     kept += [*sheets.videos.path, *(p for p in sheets.videos.plays if not is_game_id(p))]
+    for text in [results, config.name, *kept]:
+        if "{" in text or "}" in text:
+            yield f"{text} has a brace, which Snakemake takes for a wildcard. Rename it."
     demo = os.path.join(results, "demo", "")
     if inside := [path for path in kept if path.startswith(results) and not path.startswith(demo)]:
         yield (

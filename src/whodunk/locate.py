@@ -72,12 +72,20 @@ def draw(video: str | Path, actors: pd.DataFrame, path: str | Path) -> None:
     """Write the frames around what `locate` found, with the box and the name."""
     from whodunk.video.marks import marked
 
+    require_new(path)
     times = np.sort(actors.time_s)
     stretches = np.split(times, np.flatnonzero(np.diff(times) > 2 * DRAWN_AROUND_S) + 1)
     with Video(video) as footage:
         spans = [(s[0] - DRAWN_AROUND_S, s[-1] + DRAWN_AROUND_S) for s in stretches if len(s)]
         frames = (frame for span in spans for frame in footage.frames(*span))
-        write_video(path, marked(frames, actors), footage.fps, preset="veryfast")
+        write_video(
+            path, marked(frames, actors), footage.fps, "veryfast", pixel_shape=footage.pixel_shape
+        )
+
+
+def require_new(path: str | Path) -> None:
+    if Path(path).exists() or Path(path).suffix.lower() not in (".mp4", ".mov", ".mkv"):
+        raise UserError(f"{path} must name a new file that ends in .mp4, .mov or .mkv.")
 
 
 def _every_stretch(footage: Video, clips: ClipSettings) -> np.ndarray:

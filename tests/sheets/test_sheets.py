@@ -106,3 +106,8 @@ def test_grouped_digits_and_decomposed_accents(tmp_path):
     sheets = read(tmp_path, videos=videos, events=events, boxes="video,x1\n")
     assert sheets.videos.plays.tolist() == ["401585607"]
     assert sheets.events.loc[0, ["video", "action"]].tolist() == ["\u00e9.mp4", "pass\u00e9"]
+
+
+def test_a_point_between_semicolons_may_group_thousands(tmp_path):
+    with pytest.raises(UserError, match=r"row 3: time_s '1\.250' could be thousands"):
+        read(tmp_path, events="video;time_s;action\na.mp4;980;dunk\na.mp4;1.250;dunk\n")

@@ -162,3 +162,9 @@ def test_a_failed_write_leaves_nothing(tmp_path):
     with pytest.raises(UserError, match="could not write"):
         write_video(tmp_path / "v.mp4", [numbered(0)] * 99, 25, preset="no such")
     assert not list(tmp_path.iterdir())
+
+
+def test_an_event_in_a_hole_gets_no_frames_from_elsewhere(tmp_path):
+    encode(tmp_path / "v.ts", "10", H264 + r" -vf select=not(between(n\,10\,70)) -vsync vfr", 9)
+    with Video(tmp_path / "v.ts") as video, pytest.raises(UserError, match="no picture at 4"):
+        sample_clip(video, 4.1, ClipSettings())

@@ -38,8 +38,8 @@ def locate(
     from whodunk import locate as finder
     from whodunk.csvfile import write_csv
 
-    if draw and (draw.exists() or draw.suffix.lower() not in (".mp4", ".mov", ".mkv")):
-        raise UserError(f"--draw {draw} must name a new file that ends in .mp4, .mov or .mkv.")
+    if draw:
+        finder.require_new(draw)  # before the long work
     actors = finder.locate(
         video, [_seconds(text) for text in at] if at else None, action, model, plays
     )

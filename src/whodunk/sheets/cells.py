@@ -3,7 +3,7 @@
 import math
 import re
 
-_GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _FLAGS = dict.fromkeys(["1", "1.0", "true", "yes", "y"], True) | dict.fromkeys(
     ["0", "0.0", "false", "no", "n"], False
@@ -15,7 +15,7 @@ def number(text: str, decimal_comma: bool = False) -> float:
     plain = re.sub(r"(?<=\d)[\s'](?=\d{3})", "", text).replace("\u2212", "-")
     if "," in plain and "." in plain:
         plain = plain.replace(min(",.", key=plain.rindex), "")
-    elif _GROUPED.fullmatch(plain) and ("." if decimal_comma else ",") in plain:
+    elif GROUPED.fullmatch(plain) and ("." if decimal_comma else ",") in plain:
         raise ValueError("could be thousands or a decimal. Write it without a thousands mark")
     try:
         value = float(plain.replace(",", "."))

@@ -97,8 +97,7 @@ def _parse(path: Path, grid: Grid, problems: list[str]) -> list[list[Any]]:
 
 
 def uses_decimal_comma(grid: Grid, numbers: list[str]) -> bool:
-    """A mark that three digits do not follow can only be the decimal one."""
-    marks = {found[1] for text in numbers if (found := re.search(r"([.,])(?!\d{3}$)\d+$", text))}
-    if marks:
-        return marks == {","}
-    return grid.delimiter == ";" and any("," in text for text in numbers)
+    """A mark that cannot be grouping thousands is the decimal one. Else the delimiter tells."""
+    plain = (text for text in numbers if not cells.GROUPED.fullmatch(text))
+    marks = {found[1] for text in plain if (found := re.search(r"([.,])\d+$", text))}
+    return marks == {","} if marks else grid.delimiter == ";"

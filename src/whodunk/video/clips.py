@@ -6,6 +6,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from whodunk.errors import UserError
 from whodunk.files import atomic
 from whodunk.framefile import ClipFrames, encode, write_clips
 from whodunk.progress import progress
@@ -14,6 +15,7 @@ from whodunk.video.settings import ClipSettings
 from whodunk.video.write import write_video
 
 STRIP_HEIGHT = 144
+MOST_GAP_S = 1.0  # from an event to its frames
 
 
 def cut_clips(
@@ -51,13 +53,13 @@ def cut_clip(video: Video, time_s: float, settings: ClipSettings, stem: Path) ->
     ]
     strip = np.hstack([frame.rgb(STRIP_HEIGHT) for frame in sampled])
     encode(strip, quality=80).tofile(f"{stem}.jpg")
-    return _pictures(sampled)
+    return _pictures(video, time_s, settings, sampled)
 
 
 def sample_clip(video: Video, time_s: float, settings: ClipSettings) -> ClipFrames:
     """The frames that `cut_clip` samples, without writing anything."""
     times = sample_times(*window(video, time_s, settings), settings)
-    return _pictures([video.at(wanted_s) for wanted_s in times])
+    return _pictures(video, time_s, settings, [video.at(wanted_s) for wanted_s in times])
 
 
 def window(video: Video, time_s: float, settings: ClipSettings) -> tuple[float, float]:
@@ -71,5 +73,13 @@ def sample_times(start_s: float, length_s: float, settings: ClipSettings) -> np.
     return start_s + (np.arange(settings.frames) + 0.5) * length_s / settings.frames
 
 
-def _pictures(frames: list[Frame]) -> ClipFrames:
+def _pictures(
+    video: Video, time_s: float, settings: ClipSettings, frames: list[Frame]
+) -> ClipFrames:
+    spacing_s = (settings.before_s + settings.after_s) / settings.frames
+    if min(abs(frame.time_s - time_s) for frame in frames) > MOST_GAP_S + spacing_s:
+        raise UserError(
+            f"{video.path} has no picture at {time_s:g} s, where it may be damaged. "
+            "Replace the file, or drop that event in events.csv."
+        )
     return ClipFrames(np.array([f.time_s for f in frames]), [f.rgb() for f in frames])

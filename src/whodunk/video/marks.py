@@ -40,7 +40,7 @@ def marked(
 def _draw(image: np.ndarray, box: np.ndarray, label: str) -> np.ndarray:
     picture = Image.fromarray(image)
     draw, size = ImageDraw.Draw(picture), max(10, len(image) // 32)
-    draw.rectangle(box.tolist(), outline=COLOUR, width=max(1, size // 7))
+    draw.rectangle(box.tolist(), outline=COLOUR, width=max(1, round(len(image) / 200)))
     font, label = ImageFont.truetype(FONT, size), " ".join(label.split())
     left = max(0, min(box[0], picture.width - font.getlength(label)))
     place = left, max(0, box[1] - 1.4 * size)
