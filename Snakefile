@@ -24,6 +24,10 @@ onstart:
     start_run()
 
 
+onsuccess:
+    finish_run()
+
+
 onerror:
     explain_failures()
 

@@ -11,12 +11,14 @@ from pathlib import Path
 from whodunk.config import Config
 from whodunk.errors import UserError
 from whodunk.files import write_text
-from whodunk.provenance import SOURCE_ROOT, digest
+from whodunk.provenance import SOURCE_ROOT, digest, stamp
+from whodunk.sheets import Sheets
 from whodunk.sheets.columns import COLUMNS
 
 
 class Origin:
-    def __init__(self, config: Config) -> None:
+    def __init__(self, config: Config, sheets: Sheets) -> None:
+        self.sources = [*sheets.videos.path, *sheets.videos.plays]
         self.config, self.record = config, config.results / ".origin.json"
         self.witness = Path(".snakemake", "whodunk", digest(str(config.results)))
         self.saved = json.loads(self.record.read_bytes()) if self.record.exists() else {}
@@ -26,26 +28,31 @@ class Origin:
     def check(self) -> None:
         if self.has_history:
             return
-        if changed := [part for part, now in self._state().items() if self.saved[part] != now]:
+        if changed := [part for part, now in self._state().items() if self.saved.get(part) != now]:
             raise UserError(
-                f"The {' and '.join(changed)} differ from those that made {self.config.results}, "
+                f"The {', '.join(changed)} differ from those of the last whole run in "
+                f"{self.config.results}, "
                 "and this folder's .snakemake has no history of it to tell what is outdated. Run "
                 "from the folder that made it, or delete it, or set `results` to a new folder."
             )
 
-    def remember(self) -> None:
+    def remember(self, whole: bool) -> None:
+        """Until a `whole` run has succeeded, the results vouch only for what has not changed."""
         if self.has_history:
-            token = self.saved.get("token", uuid.uuid4().hex)
-            record = {"token": token, **self._state()}
-            if record != self.saved:
-                write_text(self.witness, token)
-                write_text(self.record, json.dumps(record))
+            state = {
+                k: now for k, now in self._state().items() if whole or self.saved.get(k) == now
+            }
+            self.saved = {"token": self.saved.get("token", uuid.uuid4().hex), **state}
+            write_text(self.witness, self.saved["token"])
+            write_text(self.record, json.dumps(self.saved))
 
     def _state(self) -> dict[str, str]:
         sheets = [self.config.sheets_folder / name for name in COLUMNS]
+        files = [*self.sources, self.config.features.backbone, self.config.detect.model]
         code = sorted((SOURCE_ROOT / "whodunk").rglob("*.py"))
         return {
             "settings": digest(self.config.model_dump_json(exclude={"data", "results"})),
             "sheets": digest(b"".join(path.read_bytes() for path in sheets if path.exists())),
+            "footage and weights": digest(" ".join(map(stamp, filter(None, files)))),
             "source files": digest(b"".join(path.read_bytes() for path in code)),
         }

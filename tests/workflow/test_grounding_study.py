@@ -26,7 +26,14 @@ def project(tmp_path_factory):
     for part in ("src", "workflow", "envs", "profiles"):
         shutil.copytree(CHECKOUT / part, root / part)
     shutil.copy(CHECKOUT / "Snakefile", root)
-    demo = {"height": 180, "fps": 10, "train_games": 1, "tube_videos": 0, "timed": True}
+    demo = {
+        "height": 180,
+        "fps": 10,
+        "train_games": 1,
+        "train_shots": 10,
+        "tube_videos": 0,
+        "timed": True,
+    }
     config = {
         "demo": demo,
         "clips": {"frames": 3},
@@ -134,6 +141,12 @@ def test_editing_a_setting_reruns_its_stage_and_what_follows(project, changes, r
     assert set(project.planned(**changes)) == rules
 
 
+def test_each_variant_has_checkpoints_of_its_own(project):
+    records = [path.read_text() for path in (project.folder / ".snakemake/metadata").iterdir()]
+    assert any("checkpoints/semi'" in record for record in records)
+    assert not any("checkpoints/{variant}" in record for record in records)
+
+
 def test_editing_a_box_reruns_no_detection_or_features(project):
     with edited(project.folder / "data/boxes.csv", lambda text: text.rsplit("\n", 2)[0]):
         jobs = project.planned()
@@ -150,6 +163,7 @@ def test_changed_weights_rerun_the_features(project):
     ("row", "message"),
     [
         ("gone.mp4,train\n", "gone.mp4 does not exist"),
+        ("a {1080p}.mp4,train\n", "has a brace"),
         ("events.csv,train\n", "events.csv has no plays"),
     ],
 )
@@ -164,7 +178,7 @@ def test_results_that_lost_their_history_are_kept_only_while_nothing_changed(pro
     try:
         assert not project.planned()
         said = project.run(succeeds=False, grounding={"steps": 21})
-        assert "The settings differ from those that made results" in said
+        assert "The settings differ from those of the last whole run in results" in said
     finally:
         shutil.rmtree(history)
         kept.rename(history)

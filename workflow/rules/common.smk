@@ -48,7 +48,7 @@ try:
     config.update(CONFIG.model_dump(mode="json"))
     # Without its footage, Snakemake would keep a table that new settings have outdated.
     raise_together([*folder_problems(CONFIG, SHEETS), *([] if DEMO else file_problems(SHEETS))])
-    ORIGIN = Origin(CONFIG)
+    ORIGIN = Origin(CONFIG, SHEETS)
     ORIGIN.check()
 except (UserError, OSError) as error:
     logger.error(str(error))
@@ -71,9 +71,14 @@ def start_run():
     global LOCK
     try:
         LOCK = lock_results(R)
-        ORIGIN.remember()
+        ORIGIN.remember(whole=False)
     except (UserError, OSError) as error:
         raise WorkflowError(str(error)) from None
+
+
+def finish_run():
+    asked = workflow.dag_settings
+    ORIGIN.remember(whole=not (asked.targets or asked.until or asked.omit_from))
 
 
 def explain_failures():

@@ -4,6 +4,9 @@ TRAINING = CONFIG.detect.training
 LABELS = settings(TRAINING)["labels"]
 LABELS_STAMP = LABELS and digest(" ".join(sorted(stamp(top) for top, _, _ in os.walk(LABELS))))
 
+# One that this workflow trains is not there yet, and Snakemake sees it change.
+OWN_DETECTOR = CONFIG.detect.model not in (SHIPPED, str(R / "models/detector.safetensors"))
+
 if CONFIG.detect.model == SHIPPED:
     DETECTOR_FILES = []  # covered by the digest of the code
 elif CONFIG.detect.model.endswith(".safetensors"):
@@ -29,6 +32,7 @@ rule detect_players:
         gpu=1,
     params:
         detect=settings(CONFIG.detect),
+        stamp=stamp(CONFIG.detect.model) if OWN_DETECTOR else "",
         code=code_of("detect_players"),
     script:
         "../scripts/detect_players.py"

@@ -62,7 +62,7 @@ rule train_grounding:
     params:
         settings=settings(CONFIG.grounding),
         seed=CONFIG.seed,
-        checkpoints=R / "grounding/checkpoints/{variant}",
+        checkpoints=f"{R}/grounding/checkpoints/{{variant}}",
         code=code_of("train_grounding"),
     script:
         "../scripts/train_grounding.py"
