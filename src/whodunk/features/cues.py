@@ -19,7 +19,8 @@ BALL_PLACES = {
 }
 BALL_CUES = [f"{seen}_{place}" for seen in ("ball", "any_ball") for place in BALL_PLACES]
 CUES = ("confidence", "off_centre", "tall", "stretched", "near_basket", *BALL_CUES)
-START = dict.fromkeys(BALL_CUES, 0.15)  # the actor score before any training
+# The actor score before any training.
+START = dict.fromkeys(["confidence", *BALL_CUES], 0.15) | {"stretched": 0.3}
 PHASES_S = {"before": (-0.35, 0.15), "at": (0.0, 0.12)}  # middle and spread, from the event
 
 
