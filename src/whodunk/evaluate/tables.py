@@ -86,6 +86,7 @@ class GroundingTables:
             if self.top and all(run.share != share for run in self.study.plan.runs[model]):
                 notes.append(f"n/a for {label}: the supervised clips alone are as many.")
         caption = f"Accuracy with attention and {self._top_level()}, by amount of training data."
+        caption += " Transductive scores the same training clips in every row, seen or not."
         frame = self._by_setting(rows, "clips in training")
         return self._table(frame, caption, SETTINGS, notes, every_level=False)
 
@@ -140,6 +141,11 @@ class GroundingTables:
             reasons.append(f"n/a with supervised clips: {self.study.plan.level_limit}.")
         elif every_level and self.top < self.levels[-1]:
             reasons.append(f"n/a above {self._top_level()}: {self.study.plan.level_limit}.")
+        clips, drawn = self.study.clips, self.study.plan.drawn
+        if self.top and (unboxed := set(clips.classes) - set(clips.table.action[drawn[0]])):
+            reasons.append(f"No training clip has boxes for {', '.join(sorted(unboxed))}.")
+        if self.top and len(drawn) > 1 and len({frozenset(draw) for draw in drawn}) == 1:
+            reasons.append("At the highest level all repeats have the same supervised clips.")
         about: dict[str, object] = {"data": self.data}
         about["training clips"] = int(self.study.clips.training.sum())
         for setting in settings:

@@ -75,7 +75,7 @@ class GroundingFigures:
                 points = curves[curves[:, 0] == number]
                 axes.plot(*points[:, [1, column]].T, f"C{run.level % 10}", lw=0.8, label=label)
             axes.set_title(title, fontsize=9)
-            axes.set(xlabel="step", ylim=(0, None))
+            axes.set(xlabel="step")
             axes.legend(fontsize=7)
         _save(figure, path)
 

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import math
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -13,6 +14,11 @@ from whodunk.csvfile import write_csv
 from whodunk.files import write_text
 
 MISSING = "n/a"
+_SIZES = [  # the letters that fit across a page
+    (68, r"\small"),
+    (100, r"\scriptsize\setlength{\tabcolsep}{3pt}"),
+    (math.inf, r"\tiny\setlength{\tabcolsep}{2pt}"),
+]
 _LATEX = {
     **{character: "\\" + character for character in "&%$#_{}"},
     **{character: f"{{{character}}}" for character in "[]*"},  # they would be arguments of \\
@@ -88,11 +94,14 @@ class Table:
 
     def write_latex(self, path: str | Path) -> None:
         """A float to `\\input` into a document that uses booktabs."""
-        wide = len(self.frame.columns) > 9
+        columns = zip(self.headings, *self.cells.itertuples(), strict=True)
+        letters = sum(max(len(str(cell)) for cell in column) + 2 for column in columns)
+        size = next(command for most, command in _SIZES if letters <= most)
         lines = [
             r"% Needs \usepackage{booktabs}",
             r"\begin{table*}",
-            r"\centering" + (r"\tiny\setlength{\tabcolsep}{2pt}" if wide else r"\small"),
+            r"\centering" + size,
+            r"\makebox[\linewidth]{%",  # one that is still too wide uses both margins
             rf"\begin{{tabular}}{{l{'r' * len(self.frame.columns)}}}",
             r"\toprule",
             *self._group_lines(),
@@ -100,7 +109,7 @@ class Table:
             r"\midrule",
             *(_latex_row(row) for row in self.cells.itertuples()),
             r"\bottomrule",
-            r"\end{tabular}",
+            r"\end{tabular}}",
             rf"\caption{{{escape_latex(' '.join([self.full_caption, *self.notes]))}}}",
             r"\end{table*}",
         ]
