@@ -1,6 +1,6 @@
+import os
 import shutil
 from dataclasses import replace
-import os
 from pathlib import Path
 
 import pytest

@@ -33,7 +33,7 @@ PAPER: dict[str, dict[str, Any]] = {
     },
 }
 DEMO: dict[str, dict[str, Any]] = {
-    "protocol": {"repeats": 2},
+    "protocol": {"levels": [1, 2], "repeats": 2, "amounts": [0.8]},
     "grounding": {"burn_in_steps": 200, "steps": 200},
     "tubes": {
         "shards": 1,

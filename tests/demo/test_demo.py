@@ -33,7 +33,7 @@ def test_the_sheets_and_the_play_by_play_agree(tmp_path):
     events = sheets.events.merge(sheets.videos[["video", "split"]])
     assert Counter(zip(events.split, events.action, strict=True)) == {
         (split, action): count
-        for split, count in (("train", 2), ("test", 1))
+        for split, count in (("train", 3), ("test", 1))
         for action in BASKETBALL
     }
     for game in sheets.videos[sheets.videos.plays != ""].itertuples():
@@ -76,7 +76,7 @@ def test_the_seed_decides_the_game():
 
 def test_a_game_without_a_shot_is_refused():
     with pytest.raises(ValidationError, match="every game needs a shot"):
-        DemoSettings(train_games=11)
+        DemoSettings(train_games=16)
 
 
 def test_at_paper_scale_every_shooter_is_in_the_picture(tmp_path):

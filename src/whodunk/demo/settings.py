@@ -19,7 +19,7 @@ class DemoSettings(Settings):
     fps: int = Field(default=25, ge=5, le=60, description="Frames a second.")
     train_games: int = Field(default=2, ge=1, le=2000, description="Games to train on.")
     test_games: int = Field(default=1, ge=0, le=2000, description="Games to test on.")
-    train_shots: int = Field(default=10, ge=1, description="Shots in all training games together.")
+    train_shots: int = Field(default=15, ge=1, description="Shots in all training games together.")
     test_shots: int = Field(default=5, ge=0, description="Shots in all test games together.")
     full_length: bool = Field(
         default=False,
