@@ -22,6 +22,18 @@ lint: install
 generate: $(VENV)/installed
 	python scripts/generate.py
 
+# Each stage beside its baseline. docs/speed.md explains them.
+bench: demo
+	python benchmarks/clips.py
+	python benchmarks/clock.py
+	python benchmarks/detect.py
+	python benchmarks/features.py results game-3
+	python benchmarks/grounding.py
+	python benchmarks/proposals.py
+	python benchmarks/tube_features.py
+	python benchmarks/pmil.py
+	python benchmarks/workflow.py
+
 install: $(VENV)/installed ffmpeg
 
 $(VENV)/installed: pyproject.toml requirements.lock

@@ -71,5 +71,6 @@ if __name__ == "__main__":
         REAL_DATA / "plays/videos" / f"{n}.mp4"
         for n in ("hou-sas-1", "ind-gsw-no-shot", "bos-ind-1")
     ]
-    for path in map(Path, sys.argv[1:] or real):
+    usual = real if REAL_DATA.is_dir() else ["results/demo/videos/game-1.mp4"]
+    for path in map(Path, sys.argv[1:] or usual):
         main(path)

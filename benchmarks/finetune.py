@@ -1,7 +1,7 @@
 """Steps of the paper's two AlexNets, against fp32 behind a plain DataLoader. For a GPU.
 
 Usage: python benchmarks/finetune.py RESULTS GAME [STEPS]
-The weights are random, which changes no timing.
+The weights are random, and barely move so as not to diverge. Neither changes a timing.
 """
 
 import sys
@@ -48,7 +48,7 @@ def main(scratch: Path, results: str, game: str, steps: str = "200") -> None:
     torch.save(alexnet().state_dict(), weights := scratch / "alexnet.pth")
     given = {
         "features": {"backbone": str(weights)},
-        "grounding": {"burn_in_steps": 1, "steps": steps},
+        "grounding": {"burn_in_steps": 1, "rate": 1e-9, "backbone_rate": 1e-9, "steps": steps},
     }
     config = load_config(given | {"data": ".", "recipe": "paper"})
     extract_features(frames, found, config.features, scratch / "features.h5")

@@ -1,26 +1,34 @@
 """The grounding grid, trained together against one run at a time.
 
-Usage: python benchmarks/grounding.py [FOLDER]
-The features are random, in the paper's sizes. With FOLDER they are kept there, as a results folder.
+Usage: python benchmarks/grounding.py [GAMES]
+The features are random, with 60 clips a game. Given GAMES, it times the full protocol instead,
+from stored features to tables on two cores: 19 is the paper's size.
 """
 
+import resource
 import sys
 import tempfile
+from concurrent.futures import ProcessPoolExecutor
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import torch
 from timing import compare, timed
 
 from whodunk import store
 from whodunk.actions import BASKETBALL
+from whodunk.evaluate.scores import Study
+from whodunk.evaluate.tables import GroundingTables
 from whodunk.features.cues import CUES
 from whodunk.grounding.fit import fit, make_task
-from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
+from whodunk.grounding.settings import VARIANTS, GroundingSettings, ProtocolSettings
 from whodunk.grounding.sources import Frozen, fit_inputs
-from whodunk.grounding.stages import load_study, plan_study
+from whodunk.grounding.stages import load_study, plan_study, predict_actors
+from whodunk.grounding.variant import train_variant
 
-GAMES, TRAINING_GAMES, CLIPS, FRAMES, SLOTS, DIM = 19, 12, 60, 9, 12, 1536
+GAMES, CLIPS, FRAMES, SLOTS, DIM = 19, 60, 9, 12, 1536
 SAMPLE = GroundingSettings(burn_in_steps=20, steps=600)  # a fiftieth of the schedule
 
 
@@ -33,7 +41,7 @@ def write_game(folder: Path, game: int) -> None:
     boxes = np.float32(
         np.stack([left, 0 * left, left + 60, 0 * left + 150], -1) * np.ones((*shape, 1))
     )
-    table = {"game": f"g{game}", "split": "train" if game < TRAINING_GAMES else "test"}
+    table = {"game": f"g{game}", "split": "test" if game % 3 == 0 else "train"}
     with store.create(
         folder / f"features/g{game}.h5", "features", {"detect": {"candidates": SLOTS}}
     ) as file:
@@ -53,12 +61,36 @@ def write_game(folder: Path, game: int) -> None:
         file.update(boxes=boxes[np.arange(CLIPS), :, actors], annotated=np.ones(shape[:2], bool))
 
 
-def main(folder: Path) -> None:
-    for game in range(GAMES):
-        write_game(folder, game)
-    clips, truth = load_study(
-        *(sorted(folder.glob(f"{kind}/*.h5")) for kind in ("features", "truth"))
-    )
+def read(folder: Path) -> tuple:
+    return load_study(*(sorted(folder.glob(f"{kind}/*.h5")) for kind in ("features", "truth")))
+
+
+def train_and_predict(folder: Path, variant: str) -> dict:
+    torch.set_num_threads(1)
+    clips, truth = read(folder)
+    runs = plan_study(clips, truth, ProtocolSettings(), 0).runs[variant]
+    model, gains = folder / f"{variant}.safetensors", folder / f"{variant}.h5"
+    train_variant(variant, runs, clips, GroundingSettings(), 0, model, gains)
+    return predict_actors(clips, gains)
+
+
+def full_protocol(folder: Path) -> None:
+    def tables() -> dict:
+        with ProcessPoolExecutor(2) as cores:
+            made = cores.map(partial(train_and_predict, folder), VARIANTS)
+            predictions = dict(zip(VARIANTS, made, strict=True))
+        clips, truth = read(folder)
+        study = Study(clips, truth, plan_study(clips, truth, ProtocolSettings(), 0), predictions)
+        return GroundingTables(study, ProtocolSettings(), "random", []).all()
+
+    whole = timed(tables)
+    peak_mb = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss / 1024
+    print(whole.result["baselines"].cells)
+    print(f"{whole.wall_s:.0f} s, {whole.cpu_s:.0f} s of CPU, largest job {peak_mb:.0f} MB")
+
+
+def grid(folder: Path) -> None:
+    clips, truth = read(folder)
     plan, inputs = plan_study(clips, truth, ProtocolSettings(), 0), fit_inputs(clips, SAMPLE)
     source = Frozen(clips, inputs)
 
@@ -82,4 +114,6 @@ def main(folder: Path) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as scratch:
-        main(Path(sys.argv[1] if sys.argv[1:] else scratch))
+        for game in range(int(sys.argv[1]) if sys.argv[1:] else GAMES):
+            write_game(Path(scratch), game)
+        (full_protocol if sys.argv[1:] else grid)(Path(scratch))

@@ -1,7 +1,7 @@
 """How often the box is on the actor, leaving out one game at a time.
 
-Usage: python benchmarks/shooter.py RESULTS [OTHER_RESULTS ...]
-Each is the results folder of a finished run. The first also gets the ablation.
+Usage: python benchmarks/shooter.py RESULTS
+That is the results folder of a finished run.
 """
 
 import sys
@@ -56,8 +56,8 @@ class LeaveOneGameOut:
         print(f"| {name} | {right.sum() / frames.sum():.2f} | {low:.2f}-{high:.2f} |", flush=True)
 
 
-def main(first: str, *others: str) -> None:
-    study = LeaveOneGameOut(Path(first))
+def main(results: str) -> None:
+    study = LeaveOneGameOut(Path(results))
     print(f"{study.truth.visible.any(1).sum()} plays, {study.truth.visible.sum()} frames")
     for name, hits in baseline_hits(study.clips, study.truth).items():
         study.show(name, hits)
@@ -70,10 +70,6 @@ def main(first: str, *others: str) -> None:
     for variant, name in MODEL_NAMES.items():
         study.show(f"{name}, one boxed clip a class", study.hits(variant)["given"])
     study.show("purely weak", study.hits("weak")["given"])
-    for folder in others:
-        other = LeaveOneGameOut(Path(folder))
-        other.show(f"features of {folder}", other.hits()["given"])
-        other.show("the same without cues", other.hits(cues=False)["given"])
 
 
 if __name__ == "__main__":
