@@ -3,6 +3,7 @@ import pytest
 
 from whodunk.errors import UserError
 from whodunk.sheets import grid, read_sheets
+from whodunk.sheets.files import file_problems
 
 CLEAN = {
     "videos": "video,split,game,plays\na.mp4,train,007,401\nb.mp4,test,B,\n",
@@ -111,3 +112,11 @@ def test_grouped_digits_and_decomposed_accents(tmp_path):
 def test_a_point_between_semicolons_may_group_thousands(tmp_path):
     with pytest.raises(UserError, match=r"row 3: time_s '1\.250' could be thousands"):
         read(tmp_path, events="video;time_s;action\na.mp4;980;dunk\na.mp4;1.250;dunk\n")
+
+
+@pytest.mark.parametrize(("second", "copied"), [(b"same", True), (b"else", False)])
+def test_a_copy_of_a_video_cannot_be_in_the_other_split(tmp_path, second, copied):
+    (tmp_path / "a.mp4").write_bytes(b"same")
+    (tmp_path / "b.mp4").write_bytes(second)
+    problems = "".join(file_problems(read(tmp_path)))
+    assert ("row 3: b.mp4 repeats a.mp4 of the other split" in problems) == copied
