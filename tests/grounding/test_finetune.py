@@ -6,6 +6,7 @@ from project import save_tiny_backbone
 from torchvision.models import alexnet
 
 from whodunk.grounding import finetune, train
+from whodunk.grounding.locator import Locator
 from whodunk.grounding.model import GroundingModel
 
 
@@ -20,6 +21,8 @@ def test_fine_tuning_fits_a_few_clips_and_resumes_exactly(tmp_path, monkeypatch)
     networks = GroundingModel.load(tmp_path / "whole.safetensors").networks
     crop, frame = (networks[f"{n}.network.conv1.0.weight"] for n in ("backbone", "frame_backbone"))
     assert not torch.equal(crop, frame)
+    locating = Locator(tmp_path / "whole.safetensors").encoder.cpu().state_dict()
+    torch.testing.assert_close(dict(locating), networks, rtol=0, atol=0)
 
     calls, forward = [], finetune.Live.forward
 

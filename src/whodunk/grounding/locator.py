@@ -34,7 +34,8 @@ class Locator:
         features = FeatureSettings(**made_with["features"])
         self.encoder = Encoder(load_backbone(features.backbone), features)
         if self.model.networks:
-            self.encoder.separate().load_state_dict(self.model.networks)
+            self.encoder = self.encoder.separate()
+            self.encoder.load_state_dict(self.model.networks)
 
     def __call__(self, clip: ClipFrames, event_s: float, action: str | None = None) -> pd.DataFrame:
         """The actor in each frame that has candidates. Without `action`, the model names it."""
