@@ -13,7 +13,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 import pandas as pd
-from rapidocr import RapidOCR
 from timing import REAL_DATA, compare, timed
 
 from whodunk.align.account import align_videos
@@ -37,6 +36,8 @@ SAMPLE = 20  # frames on which the baseline is timed
 
 def plain_clocks(path, times_s):
     """rapidocr on each whole frame; the clock is the tallest text that reads as one."""
+    from rapidocr import RapidOCR  # after whodunk, which turns its telemetry off
+
     engine = RapidOCR(params={"Global.use_cls": False, "Global.log_level": "critical"})
     clocks = []
     with Video(path) as video:

@@ -1,1 +1,7 @@
 """Find who did it in sports video, from weak labels."""
+
+import os
+
+# Both libraries report on their use to their makers, unless told otherwise before they load.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
