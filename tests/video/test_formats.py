@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from whodunk.errors import UserError
-from whodunk.video.clips import cut_clip, sample_clip
+from whodunk.video.clips import cut_video, sample_clip
 from whodunk.video.read import Video
 from whodunk.video.settings import ClipSettings
 from whodunk.video.write import find_ffmpeg, write_video
@@ -123,22 +123,35 @@ def test_a_long_video_is_measured_from_its_end(tmp_path, name):
         assert number_of(video.at(65.5).rgb()) == 655
 
 
-@pytest.mark.parametrize(("event_s", "first"), [(2.0, 35), (0.1, 0), (4.9, 100)])
-def test_a_clip_is_one_second_of_the_right_frames(tmp_path, event_s, first):
+@pytest.mark.parametrize("length", [25, 1, 75])
+def test_each_clip_holds_the_right_frames(tmp_path, length):
     encode(tmp_path / "v.mp4", "25", H264 + " -vf setsar=4/3")
+    settings = ClipSettings(before_s=length / 25 - 0.04, after_s=0.04)
+    firsts = {4.0: 101 - length, 0: 0, 5.0: 125 - length, 3.0: 76 - length}
+    (folder := tmp_path / "100%d: clips").mkdir()
     with Video(tmp_path / "v.mp4") as video:
-        cut = cut_clip(video, event_s, ClipSettings(), tmp_path / "clip")
+        list(cut_video(video, list(firsts), settings, [folder / str(t) for t in firsts]))
+    assert len(list(folder.iterdir())) == 2 * len(firsts)
+    for event_s, first in firsts.items():
+        with Video(folder / f"{event_s}.mp4") as clip:
+            assert (clip.width, clip.pixel_shape) == (WIDTH, Fraction(4, 3))
+            assert clip.duration_s == pytest.approx(length / 25)
+            assert [number_of(f.rgb()) for f in clip.frames()] == list(range(first, first + length))
+
+
+@pytest.mark.parametrize("event_s", [2.0, 0.1, 4.9])
+def test_cutting_and_sampling_take_the_same_frames(tmp_path, event_s):
+    encode(tmp_path / "v.mp4", "25", H264)
+    with Video(tmp_path / "v.mp4") as video:
+        (cut,) = cut_video(video, [event_s], ClipSettings(), [tmp_path / "clip"])
         sampled = sample_clip(video, event_s, ClipSettings())
     np.testing.assert_array_equal(cut.times_s, sampled.times_s)
-    with Video(tmp_path / "clip.mp4") as clip:
-        assert (clip.width, clip.pixel_shape) == (WIDTH, Fraction(4, 3))
-        assert [number_of(f.rgb()) for f in clip.frames()] == list(range(first, first + 25))
 
 
 def test_a_one_frame_video_fills_a_clip(tmp_path):
     write_video(tmp_path / "v.mp4", [numbered(5)], 25)
     with Video(tmp_path / "v.mp4") as video:
-        clip = cut_clip(video, 0, ClipSettings(), tmp_path / "clip")
+        (clip,) = cut_video(video, [0], ClipSettings(), [tmp_path / "clip"])
     assert [number_of(image) for image in clip.images] == [5] * 9
 
 
@@ -162,6 +175,16 @@ def test_a_failed_write_leaves_nothing(tmp_path):
     with pytest.raises(UserError, match="could not write"):
         write_video(tmp_path / "v.mp4", [numbered(0)] * 99, 25, preset="no such")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("frames", [1, 500])
+def test_a_stalled_ffmpeg_is_stopped(tmp_path, monkeypatch, frames):
+    (program := tmp_path / "ffmpeg").write_text("#!/bin/sh\nexec sleep 600\n")
+    program.chmod(0o755)
+    monkeypatch.setattr("whodunk.video.write.find_ffmpeg", lambda: str(program))
+    monkeypatch.setattr("whodunk.video.write.STALL_S", 0.2)
+    with pytest.raises(UserError, match="it stalled"):
+        write_video(tmp_path / "v.mp4", [np.zeros((32, 32, 3), np.uint8)] * frames, 25)
 
 
 def test_an_event_in_a_hole_gets_no_frames_from_elsewhere(tmp_path):

@@ -1,6 +1,6 @@
 """Cutting a clip around each event, and sampling its frames in the same pass of the decoder."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -12,7 +12,7 @@ from whodunk.framefile import ClipFrames, encode, write_clips
 from whodunk.progress import progress
 from whodunk.video.read import Frame, Video
 from whodunk.video.settings import ClipSettings
-from whodunk.video.write import write_video
+from whodunk.video.write import clip_writer
 
 STRIP_HEIGHT = 144
 MOST_GAP_S = 1.0  # from an event to its frames
@@ -31,8 +31,8 @@ def cut_clips(
     def cut_each(draft: Path) -> Iterator[ClipFrames]:
         for name, rows in kept.groupby("video", sort=False):
             with Video(paths[str(name)]) as video:
-                for clip, time_s in zip(rows["clip"], rows.time_s, strict=True):
-                    yield cut_clip(video, time_s, settings, draft / clip)
+                stems = [draft / clip for clip in rows["clip"]]
+                yield from cut_video(video, rows.time_s.tolist(), settings, stems)
 
     with atomic(folder) as draft:
         draft.mkdir()
@@ -40,24 +40,31 @@ def cut_clips(
         write_clips(frames_path, kept, clips, {"clips": settings.model_dump()})
 
 
-def cut_clip(video: Video, time_s: float, settings: ClipSettings, stem: Path) -> ClipFrames:
-    start_s, length_s = window(video, time_s, settings)
-    count = max(1, round(length_s * video.fps))
-    first_s = video.at(start_s).time_s
-    frames = [video.at(first_s + float(n / video.fps)) for n in range(count)]
-    pictures = (frame.rgb() for frame in frames)
-    write_video(f"{stem}.mp4", pictures, video.fps, pixel_shape=video.pixel_shape)
-    sampled = [
-        min(frames, key=lambda frame: abs(frame.time_s - wanted_s))
-        for wanted_s in sample_times(start_s, length_s, settings)
-    ]
-    strip = np.hstack([frame.rgb(STRIP_HEIGHT) for frame in sampled])
-    encode(strip, quality=80).tofile(f"{stem}.jpg")
-    return _pictures(video, time_s, settings, sampled)
+def cut_video(
+    video: Video, times_s: Sequence[float], settings: ClipSettings, stems: Sequence[Path]
+) -> Iterator[ClipFrames]:
+    """Each clip's sampled frames. Its files are whole once the last has been taken."""
+    count = max(1, round(window(video, 0, settings)[1] * video.fps))
+    paths, shape = [Path(f"{stem}.mp4") for stem in stems], (video.height, video.width)
+    with clip_writer(paths, count, shape, video.fps, video.pixel_shape) as write:
+        for time_s, stem in zip(times_s, stems, strict=True):
+            start_s, length_s = window(video, time_s, settings)
+            first, wanted_s = video.at(start_s), sample_times(start_s, length_s, settings)
+            sampled = [first] * len(wanted_s)
+            for number in range(count):
+                frame = video.at(first.time_s + float(number / video.fps))
+                write(frame.rgb())
+                sampled = [
+                    frame if abs(frame.time_s - t) < abs(best.time_s - t) else best
+                    for best, t in zip(sampled, wanted_s, strict=True)
+                ]
+            strip = np.hstack([frame.rgb(STRIP_HEIGHT) for frame in sampled])
+            encode(strip, quality=80).tofile(f"{stem}.jpg")
+            yield _pictures(video, time_s, settings, sampled)
 
 
 def sample_clip(video: Video, time_s: float, settings: ClipSettings) -> ClipFrames:
-    """The frames that `cut_clip` samples, without writing anything."""
+    """The frames that `cut_video` samples, without writing anything."""
     times = sample_times(*window(video, time_s, settings), settings)
     return _pictures(video, time_s, settings, [video.at(wanted_s) for wanted_s in times])
 

@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import sys
 import tempfile
-import threading
-from collections.abc import Iterable, Iterator
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
+from typing import IO, cast
 
 import cv2
 import ffmpeg
@@ -19,6 +21,9 @@ from whodunk.errors import UserError
 from whodunk.files import atomic
 
 STALL_S = 120
+MOST_WAITING = 16  # frames, so that the caller can work on while ffmpeg starts or lags
+
+Write = Callable[[np.ndarray], None]  # takes an RGB frame
 
 
 def find_ffmpeg() -> str:
@@ -29,7 +34,7 @@ def find_ffmpeg() -> str:
             "ffmpeg is not installed. Run `sudo apt-get install ffmpeg`, `brew install ffmpeg` "
             "or `conda install -c conda-forge ffmpeg`."
         )
-    return program
+    return str(Path(program).absolute())
 
 
 def write_video(
@@ -42,42 +47,85 @@ def write_video(
     pixel_shape: Fraction = Fraction(1),
 ) -> None:
     """Encode RGB frames of one size as H.264, which every player and browser opens."""
-    planar = map(_yuv420, frames)
-    first = next(planar, None)
+    frames = iter(frames)
+    first = next(frames, None)
     if first is None:
         raise UserError(f"There are no frames to write to {path}. Check the times asked for.")
-    size = f"{first.shape[1]}x{first.shape[0] * 2 // 3}"
-    with atomic(path) as draft, tempfile.TemporaryFile() as messages:
-        command = (
-            ffmpeg.input("pipe:", format="rawvideo", pix_fmt="yuv420p", s=size, r=str(fps))
-            .output(
-                f"file:{draft}",
-                vcodec="libx264",
-                preset=preset,
-                crf=crf,
-                g=max(1, round(keyframe_s * fps)),
-                vf=f"setsar={pixel_shape}:max=1000",
-                colorspace="smpte170m",
-            )
-            .global_args("-loglevel", "error")
-            .compile(find_ffmpeg(), overwrite_output=True)
+    options = {"preset": preset, "crf": crf, "g": max(1, round(keyframe_s * fps))}
+    with (
+        atomic(path) as draft,
+        _encoder(draft, path, first.shape[:2], fps, pixel_shape, options) as write,
+    ):
+        for frame in itertools.chain([first], frames):
+            write(frame)
+
+
+@contextmanager
+def clip_writer(
+    paths: Sequence[Path], length: int, shape: Sequence[int], fps: Fraction, pixel_shape: Fraction
+) -> Iterator[Write]:
+    """Takes `length` frames for each of `paths` in turn, which share a folder.
+
+    One ffmpeg writes all, since it takes longer to start than to encode a small clip.
+    """
+    options = {"preset": "ultrafast", "g": length, "sc_threshold": 0}
+    at_each_keyframe = {"f": "segment", "segment_time": "1us", "reset_timestamps": 1}
+    folder = paths[0].parent
+    with _encoder(
+        folder / ".%d.mp4", folder, shape, fps, pixel_shape, options | at_each_keyframe
+    ) as write:
+        yield write
+    for number, path in enumerate(paths):
+        (folder / f".{number}.mp4").replace(path)
+
+
+@contextmanager
+def _encoder(
+    output: Path,
+    name: str | Path,
+    shape: Sequence[int],
+    fps: Fraction | float,
+    pixel_shape: Fraction,
+    options: Mapping[str, object],
+) -> Iterator[Write]:
+    size = "x".join(str(side + side % 2) for side in reversed(shape))
+    command = (
+        ffmpeg.input("pipe:", format="rawvideo", pix_fmt="yuv420p", s=size, r=str(fps))
+        .output(
+            f"file:{output.name}",  # ffmpeg would take a % in the folder's name for a pattern
+            vcodec="libx264",
+            vf=f"setsar={pixel_shape}:max=1000",
+            colorspace="smpte170m",
+            **options,
         )
-        process = subprocess.Popen(command, stdin=subprocess.PIPE, stderr=messages, bufsize=0)
-        assert process.stdin
+        .global_args("-loglevel", "error")
+        .compile(find_ffmpeg(), overwrite_output=True)
+    )
+    with tempfile.TemporaryFile() as messages, ThreadPoolExecutor(1) as feeder:
+        process = subprocess.Popen(
+            command, stdin=subprocess.PIPE, stderr=messages, bufsize=0, cwd=output.parent
+        )
+        pipe, waiting = cast(IO[bytes], process.stdin), deque[Future[int]]()
+
+        def write(image: np.ndarray) -> None:
+            waiting.append(feeder.submit(pipe.write, _yuv420(image).data))
+            if len(waiting) > MOST_WAITING:
+                waiting.popleft().result(STALL_S)
+
         try:
-            with suppress(BrokenPipeError):  # ffmpeg's own message says more
-                for frame in itertools.chain([first], planar):
-                    with _deadline(process):
-                        process.stdin.write(frame.data)
-            process.stdin.close()
-            with _deadline(process):
-                process.wait()
+            with suppress(BrokenPipeError, TimeoutError):  # ffmpeg's own message says more
+                yield write
+                for sent in waiting:
+                    sent.result(STALL_S)
+                pipe.close()
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(STALL_S)
         finally:
             process.kill()
-        if process.returncode:
+        if process.wait():
             messages.seek(0)
             cause = messages.read().decode(errors="replace").strip()[-500:] or "it stalled"
-            raise UserError(f"ffmpeg could not write {path}: {cause}")
+            raise UserError(f"ffmpeg could not write {name}: {cause}")
 
 
 def _yuv420(image: np.ndarray) -> np.ndarray:
@@ -86,13 +134,3 @@ def _yuv420(image: np.ndarray) -> np.ndarray:
     if height % 2 or width % 2:
         image = np.pad(image, [(0, height % 2), (0, width % 2), (0, 0)], mode="edge")
     return cv2.cvtColor(image, cv2.COLOR_RGB2YUV_I420)
-
-
-@contextmanager
-def _deadline(process: subprocess.Popen[bytes]) -> Iterator[None]:
-    timer = threading.Timer(STALL_S, process.kill)
-    timer.start()
-    try:
-        yield
-    finally:
-        timer.cancel()
