@@ -5,3 +5,5 @@ import os
 # Both libraries report on their use to their makers, unless told otherwise before they load.
 os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+# Without huge pages, faulting in each large tensor takes a fifth of a convolutional network's time.
+os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")

@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+import torch
 
 from whodunk.boxes import area, centres, clip_to, iou
 from whodunk.demo.render import render_frame, true_boxes
@@ -7,7 +8,7 @@ from whodunk.demo.script import script_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.detect.candidates import find_candidates
 from whodunk.detect.kinds import PLAYER, REFEREE
-from whodunk.detect.load import SHIPPED_FILE, load_detector
+from whodunk.detect.load import SHIPPED_FILE, _read, load_detector
 from whodunk.detect.pictures import read_picture
 from whodunk.detect.settings import DetectSettings
 from whodunk.detect.training.labels import read_labels
@@ -21,6 +22,14 @@ def find():
 
 def test_the_weights_are_under_5_mb():
     assert SHIPPED_FILE.stat().st_size < 5_000_000
+
+
+@torch.inference_mode()
+def test_folding_the_norms_changes_no_output():
+    images = torch.rand(1, 3, 96, 160, generator=torch.Generator().manual_seed(0)) * 255
+    plain, folded = _read(SHIPPED_FILE).eval(), load_detector(DetectSettings()).network.cpu()
+    assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in folded.modules())
+    torch.testing.assert_close(folded.dense(images), plain.dense(images), atol=0.01, rtol=1e-4)
 
 
 def test_a_blank_picture_has_no_candidates(find):

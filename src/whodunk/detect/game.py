@@ -10,6 +10,7 @@ from whodunk.detect.candidates import SIGHTINGS, find_candidates
 from whodunk.detect.load import load_detector
 from whodunk.detect.settings import DetectSettings
 from whodunk.framefile import read_clips
+from whodunk.parallel import side_by_side
 from whodunk.progress import progress
 
 log = logging.getLogger(__name__)
@@ -28,8 +29,11 @@ def detect_game(frames_path: str | Path, path: str | Path, settings: DetectSetti
         file.create_dataset("ball", (*shape, 3), np.float32)
         file.create_dataset("basket", (*shape, 3), np.float32)
         file.create_dataset("balls", (*shape, SIGHTINGS, 3), np.float32)
-        for row, clip in enumerate(progress(read_clips(frames_path), shape[0], "clips")):
-            for name, values in vars(find_candidates(detector, clip.images, settings)).items():
+        found = side_by_side(
+            lambda clip: find_candidates(detector, clip.images, settings), read_clips(frames_path)
+        )
+        for row, candidates in enumerate(progress(found, shape[0], "clips")):
+            for name, values in vars(candidates).items():
                 file[name][row] = values
         counts = file["mask"][()].sum(-1)
     log.info(

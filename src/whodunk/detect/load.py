@@ -24,6 +24,8 @@ def load_detector(settings: DetectSettings) -> Detector:
         network = _read(Path(settings.model).expanduser())
     else:
         network = Detr(locate_weights(settings.model))
+    if isinstance(network, SmallDetector):
+        network.fold_norms()
     return Detector(network, settings.height)
 
 

@@ -1,8 +1,11 @@
 """The default detector: a cut MobileNetV3 that scores and boxes each kind at every 8th pixel."""
 
+import itertools
+
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, pad
+from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.ops import batched_nms
 
 from whodunk.detect.detector import Found, standardise
@@ -39,6 +42,14 @@ class SmallDetector(nn.Module):
             scores[:, kind] = _without_doubles(boxes[:, kind], scores[:, kind], most_overlap)
         kinds = torch.arange(len(KINDS))[:, None].expand_as(scores)
         return boxes.flatten(1, 2), scores.flatten(1), kinds.flatten(1)
+
+    def fold_norms(self) -> None:
+        """Merge each batch norm into its convolution, which saves a fifth and ends all training."""
+        for parent in list(self.eval().modules()):
+            for (name, layer), (after, norm) in itertools.pairwise(list(parent.named_children())):
+                if isinstance(layer, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
+                    setattr(parent, name, fuse_conv_bn_eval(layer, norm))
+                    setattr(parent, after, getattr(norm, "act", nn.Identity()))  # timm's hold one
 
     def dense(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Boxes [B, kinds, cells, 4], logits [B, kinds, cells], and their places [cells, 2]."""
