@@ -1,7 +1,9 @@
 """Pretrained networks behind one interface. Each takes RGB in 0-255, shaped [N, 3, H, W]."""
 
 import json
+from collections.abc import Callable, Mapping
 from pathlib import Path
+from typing import Any
 
 import torch
 from safetensors import SafetensorError
@@ -69,13 +71,9 @@ class TimmConvolutional(Backbone):
 class Dinov2(Backbone):
     """`forward` gives the class token, and `feature_map` the patch tokens."""
 
-    def __init__(self, folder: Path) -> None:
-        from transformers import Dinov2Model, logging
-
-        logging.disable_progress_bar()
+    def __init__(self, network: Callable[[Tensor], Any], config: Mapping[str, Any]) -> None:
         super().__init__()
-        self.network = Dinov2Model.from_pretrained(folder, use_safetensors=True)
-        self.dim, self.stride = self.network.config.hidden_size, self.network.config.patch_size
+        self.network, self.dim, self.stride = network, config["hidden_size"], config["patch_size"]
 
     def feature_map(self, images: Tensor) -> Tensor:
         rows, columns = (side // self.stride for side in images.shape[2:])
@@ -85,28 +83,45 @@ class Dinov2(Backbone):
         return self._tokens(images)[:, 0]
 
     def _tokens(self, images: Tensor) -> Tensor:
-        return self.network(self.normalise(images)).last_hidden_state
+        return self.network(self.normalise(images))[0]
 
 
-def load_backbone(name: str) -> Backbone:
-    """By hub name or folder (DINOv2, or a timm CNN), or `alexnet`, or a file of its weights."""
+def load_backbone(name: str, int8: bool = False) -> Backbone:
+    """By hub name or folder (DINOv2, or a timm CNN), or `alexnet`, or a file of its weights.
+
+    `int8` applies to DINOv2 on a CPU, which then cannot learn.
+    """
     is_alexnet = name == "alexnet" or Path(name).expanduser().is_file()
-    backbone = _alexnet(name) if is_alexnet else _from_folder(name)
+    backbone = _alexnet(name) if is_alexnet else _from_folder(name, int8)
     return backbone.to(device(), memory_format=torch.channels_last).eval()  # type: ignore[call-overload]
 
 
-def _from_folder(name: str) -> Backbone:
+def _from_folder(name: str, int8: bool) -> Backbone:
     folder = locate_weights(name)
     try:
         described = json.loads((folder / "config.json").read_bytes())
         if described.get("model_type") == "dinov2":
-            return Dinov2(folder)
+            return _dinov2(described, folder, int8)
         return _timm(described["architecture"], folder)
     except (OSError, ValueError, KeyError, RuntimeError, SafetensorError) as error:
         raise UserError(
             f"The backbone {name} cannot be loaded ({error!r:.200}). Give DINOv2 or a timm CNN, "
             "by hub name or as a folder with config.json and model.safetensors."
         ) from None
+
+
+def _dinov2(config: Mapping[str, Any], folder: Path, int8: bool) -> Backbone:
+    if int8 and device().type == "cpu":
+        from whodunk.features.int8 import Int8Dinov2, can_quantise
+
+        weights = load_file(folder / "model.safetensors")
+        if can_quantise(config, weights):
+            return Dinov2(Int8Dinov2(config, weights), config)
+
+    from transformers import Dinov2Model, logging
+
+    logging.disable_progress_bar()
+    return Dinov2(Dinov2Model.from_pretrained(folder, use_safetensors=True), config)
 
 
 def _timm(architecture: str, folder: Path) -> Backbone:

@@ -14,7 +14,7 @@ from whodunk.hardware import autocast, device
 
 def as_images(pictures: list[np.ndarray]) -> Tensor:
     stacked = torch.from_numpy(np.stack(pictures)).to(device())
-    return stacked.permute(0, 3, 1, 2).contiguous().float()
+    return stacked.permute(0, 3, 1, 2).to(torch.float32, memory_format=torch.contiguous_format)
 
 
 class Encoder(nn.Module):

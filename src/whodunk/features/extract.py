@@ -15,6 +15,7 @@ from whodunk.features.motion import link_costs, transitions
 from whodunk.features.settings import FeatureSettings
 from whodunk.framefile import ClipFrames, read_clips
 from whodunk.hardware import device
+from whodunk.parallel import side_by_side
 from whodunk.progress import progress
 
 
@@ -43,8 +44,9 @@ def extract_features(
     settings: FeatureSettings,
     path: str | Path,
 ) -> None:
-    encoder = Encoder(load_backbone(settings.backbone), settings)
-    recorded = settings.model_dump() | {"crop_px": encoder.crop_px}
+    encoder = Encoder(load_backbone(settings.backbone, settings.int8), settings)
+    # Like bf16, int8 changes only the rounding, so it must not set files and models apart.
+    recorded = settings.model_dump(exclude={"int8"}) | {"crop_px": encoder.crop_px}
     with (
         store.read(frames_path, "frames") as frames,
         store.read(candidates_path, "candidates") as found,
@@ -59,13 +61,17 @@ def extract_features(
             "boxes": ((count, slots, 4), np.float32),
             "mask": ((count, slots), bool),
         }
+        candidates = (
+            Candidates(**{f.name: found[f.name][row] for f in fields(Candidates)})
+            for row in range(clips)
+        )
+        inputs = zip(read_clips(frames_path), frames["clips/time_s"], candidates, strict=True)
+        described = side_by_side(lambda one: describe_clip(encoder, *one), inputs)
         with store.create(path, "features", earlier | {"features": recorded}) as file:
             for name in ("clips", "times_s", "sizes"):
                 frames.copy(name, file)
             for name, (shape, dtype) in layout.items():
                 file.create_dataset(name, (clips, *shape), dtype)
-            for row, clip in enumerate(progress(read_clips(frames_path), clips, "clips described")):
-                candidates = Candidates(**{f.name: found[f.name][row] for f in fields(Candidates)})
-                event_s = frames["clips/time_s"][row]
-                for name, values in describe_clip(encoder, clip, event_s, candidates).items():
+            for row, arrays in enumerate(progress(described, clips, "clips described")):
+                for name, values in arrays.items():
                     file[name][row] = values

@@ -11,6 +11,11 @@ class FeatureSettings(Settings):
         description="DINOv2 or a timm CNN (`timm/vgg16.tv_in1k`) by hub name or folder, "
         "or `alexnet`, or a file of torchvision's AlexNet weights.",
     )
+    int8: bool = Field(
+        True,
+        description="On a CPU, run a frozen DINOv2 in 8 bits, which is twice as fast. "
+        "Models work with features of either kind.",
+    )
     crop_px: tuple[int, int] | None = Field(
         None, description="Height and width of a crop. None suits the backbone."
     )

@@ -32,7 +32,8 @@ class Locator:
         self.detect = DetectSettings(**made_with["detect"])
         self.detector = load_detector(self.detect)
         features = FeatureSettings(**made_with["features"])
-        self.encoder = Encoder(load_backbone(features.backbone), features)
+        backbone = load_backbone(features.backbone, int8=not self.model.networks)
+        self.encoder = Encoder(backbone, features)
         if self.model.networks:
             self.encoder = self.encoder.separate()
             self.encoder.load_state_dict(self.model.networks)
