@@ -21,18 +21,22 @@ def test_items_overlap_on_a_thread_each_and_keep_their_order():
         both_started.wait()
         return item, torch.get_num_threads()
 
-    assert list(side_by_side(work, range(6))) == [(item, 1) for item in range(6)]
+    assert list(side_by_side(work, range(6), 6)) == [(item, 1) for item in range(6)]
     assert torch.get_num_threads() == 2
+
+
+def test_a_single_item_gets_all_threads():
+    assert list(side_by_side(lambda _: torch.get_num_threads(), [0], 1)) == [2]
 
 
 def test_few_items_are_held():
     items = iter(range(100))
-    results = side_by_side(str, items)
+    results = side_by_side(str, items, 100)
     assert (next(results), next(items)) == ("0", 3)
     results.close()
 
 
 def test_a_failure_reaches_the_caller():
     with pytest.raises(ZeroDivisionError):
-        list(side_by_side(lambda item: 1 / item, [2, 1, 0, 1]))
+        list(side_by_side(lambda item: 1 / item, [2, 1, 0, 1], 4))
     assert torch.get_num_threads() == 2

@@ -1,5 +1,7 @@
 """What every workflow script needs: a log, a GPU of its own, and failures that show their cause."""
 
+import atexit
+import gc
 import logging
 import re
 import sys
@@ -19,6 +21,7 @@ FAILED = "Failed: "
 @contextmanager
 def job(snakemake: Any) -> Iterator[None]:
     """Messages of the `whodunk` loggers go to the rule's log and to the terminal."""
+    atexit.register(gc.freeze)  # as the command does, for a quick exit
     logger = logging.getLogger("whodunk")
     logger.setLevel(logging.INFO)
     logger.propagate = False

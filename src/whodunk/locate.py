@@ -47,6 +47,7 @@ def locate(
         raise UserError("Give the times with --at or with --plays, not both.")
 
     from whodunk.grounding.locator import Locator
+    from whodunk.parallel import side_by_side
 
     with Video(video) as footage:
         locator = Locator(model)
@@ -55,16 +56,19 @@ def locate(
         else:
             times = _every_stretch(footage, locator.clips) if at is None else np.atleast_1d(at)
             events = pd.DataFrame({"time_s": times, "action": action, "play_id": "", "player": ""})
-        found = []
-        for event in progress(events.itertuples(), len(events), "events located"):
-            if not 0 <= event.time_s <= footage.duration_s:
+        for time_s in events.time_s:
+            if not 0 <= time_s <= footage.duration_s:
                 length = f"{footage.duration_s:.2f} s"
-                raise UserError(f"{event.time_s:g} s is outside {video}, which lasts {length}.")
-            clip = sample_clip(footage, event.time_s, locator.clips)
-            boxes = locator(clip, event.time_s, event.action)
-            found.append(
-                boxes.assign(event_s=event.time_s, play_id=event.play_id, player=event.player)
+                raise UserError(f"{time_s:g} s is outside {video}, which lasts {length}.")
+        clips = (sample_clip(footage, time_s, locator.clips) for time_s in events.time_s)
+        inputs = zip(clips, events.time_s, events.action, strict=True)
+        each = side_by_side(lambda one: locator(*one), inputs, len(events))
+        found = [
+            boxes.assign(event_s=event.time_s, play_id=event.play_id, player=event.player)
+            for event, boxes in zip(
+                events.itertuples(), progress(each, len(events), "events located"), strict=True
             )
+        ]
     return pd.concat(found, ignore_index=True)
 
 

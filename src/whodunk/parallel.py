@@ -12,13 +12,15 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 
-def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-    """`map`, with torch's threads shared out among a few items.
+def side_by_side(
+    work: Callable[[Item], Result], items: Iterable[Item], total: int
+) -> Iterator[Result]:
+    """`map`, with torch's threads shared out among a few of the `total` items.
 
     Cores then never wait for each other after a small layer, nor a GPU for the CPU's part.
     """
     threads = torch.get_num_threads()
-    workers = min(threads, MOST_AT_ONCE)
+    workers = min(threads, MOST_AT_ONCE, max(total, 1))
     pool = ThreadPoolExecutor(
         workers, initializer=torch.set_num_threads, initargs=(threads // workers,)
     )

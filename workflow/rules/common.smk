@@ -1,5 +1,7 @@
 # The configuration, the sheets, and what the rules of all stages share.
 
+import atexit
+import gc
 import logging
 import sys
 from pathlib import Path
@@ -25,6 +27,9 @@ TARGETS = []  # each stage adds what the sheets allow
 
 logging.raiseExceptions = False  # on a full disk, each line of the log would add a traceback
 name_python_plainly()
+# Searching a season's jobs for garbage, again and again, would take a sixth of a dry run.
+gc.set_threshold(50_000)
+atexit.register(gc.freeze)
 # Unless GPUs are counted, `gpu=1` limits nothing. A count of 0 turns it into `gpu=0`.
 if "gpu" not in workflow.global_resources:
     workflow.register_resource("gpu", len(visible_gpus()))

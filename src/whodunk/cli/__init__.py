@@ -1,5 +1,7 @@
 """The `whodunk` command: a thin layer over the functions that the rules call."""
 
+import atexit
+import gc
 import io
 import logging
 import sys
@@ -21,6 +23,7 @@ for topic in (project, plays, align, detect, locate, annotate, exchange, propose
 
 
 def main() -> None:
+    atexit.register(gc.freeze)  # collecting torch's objects would hold up the exit for a second
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     logging.basicConfig(format="%(message)s")

@@ -36,11 +36,13 @@ def detect(
     from whodunk.detect.candidates import find_candidates
     from whodunk.detect.load import load_detector
     from whodunk.detect.pictures import read_picture
+    from whodunk.parallel import side_by_side
 
     detector = load_detector(settings)
     rows = []
-    for path in images:
-        found = find_candidates(detector, [read_picture(path)], settings)
+    clips = ([read_picture(path)] for path in images)
+    each = side_by_side(lambda clip: find_candidates(detector, clip, settings), clips, len(images))
+    for path, found in zip(images, each, strict=True):
         for box, score in zip(found.boxes[found.mask], found.scores[found.mask], strict=True):
             rows.append([str(path), *box.astype(float).round(1), round(float(score), 4)])
     write_csv(pd.DataFrame(rows, columns=["image", *CORNERS, "score"]), sys.stdout)

@@ -30,7 +30,9 @@ def detect_game(frames_path: str | Path, path: str | Path, settings: DetectSetti
         file.create_dataset("basket", (*shape, 3), np.float32)
         file.create_dataset("balls", (*shape, SIGHTINGS, 3), np.float32)
         found = side_by_side(
-            lambda clip: find_candidates(detector, clip.images, settings), read_clips(frames_path)
+            lambda clip: find_candidates(detector, clip.images, settings),
+            read_clips(frames_path),
+            shape[0],
         )
         for row, candidates in enumerate(progress(found, shape[0], "clips")):
             for name, values in vars(candidates).items():

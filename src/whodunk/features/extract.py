@@ -66,7 +66,7 @@ def extract_features(
             for row in range(clips)
         )
         inputs = zip(read_clips(frames_path), frames["clips/time_s"], candidates, strict=True)
-        described = side_by_side(lambda one: describe_clip(encoder, *one), inputs)
+        described = side_by_side(lambda one: describe_clip(encoder, *one), inputs, clips)
         with store.create(path, "features", earlier | {"features": recorded}) as file:
             for name in ("clips", "times_s", "sizes"):
                 frames.copy(name, file)
