@@ -63,7 +63,7 @@ def test_the_largest_products_do_not_saturate():
     import onnxruntime
 
     graph = _Graph()
-    output = graph.linear("x", torch.ones(32, 64), torch.zeros(32))
+    output = graph.linear("x", torch.ones(32, 64), torch.zeros(32), 0, 1)
     session = onnxruntime.InferenceSession(graph.serialise(["x"], output))
     (found,) = session.run(None, {"x": np.ones((1, 8, 64), np.float32)})
     np.testing.assert_allclose(found, 64, rtol=0.01)

@@ -1,6 +1,6 @@
 """DINOv2 with 8-bit matrix products, which a CPU does twice as fast, in ONNX Runtime.
 
-Plain quantisation leaves a cosine of 0.98 to the true features. Three measures raise it to 0.997,
+Plain quantisation leaves a cosine of 0.98 to the true features. Three measures raise it to 0.996,
 and none needs sample pictures: see `_rotation`, `_Graph.linear` and `_Graph.linear_by_token`.
 """
 
@@ -18,6 +18,8 @@ from torch.nn.functional import interpolate
 
 Layer = tuple[Tensor, Tensor]  # a weight [out, in] and a bias
 FUSED = "com.microsoft"  # the domain of ONNX Runtime's own operators
+NORMAL = -4.2, 4.2  # the range of a turned and normed token, which is close to Gaussian
+MOST_TOKENS = 420  # of a batch, which then stays in the cache
 GELU_DIP = 0.17  # how far below zero it goes
 
 
@@ -41,14 +43,16 @@ class Int8Dinov2:
         self.session = onnxruntime.InferenceSession(
             _network(config, weights, rotation), options, ["CPUExecutionProvider"]
         )
-        self.threads = ThreadPoolExecutor(torch.get_num_threads())
+        self.thread_count = torch.get_num_threads()
+        self.threads = ThreadPoolExecutor(self.thread_count)
 
     def __call__(self, images: Tensor) -> tuple[Tensor]:
-        """A picture a thread. Each has its own scales, so none depends on the others."""
+        """A batch a thread. No scale comes from a batch, so no picture depends on the others."""
         grid = images.unfold(2, self.patch, self.patch).unfold(3, self.patch, self.patch)
         places = self.places(*grid.shape[2:4]).numpy()
         patches = grid.permute(0, 2, 3, 1, 4, 5).flatten(3).flatten(1, 2)
-        feeds = ({"patches": one.numpy(), "places": places} for one in patches.split(1))
+        size = max(1, min(MOST_TOKENS // places.shape[1], len(images) // self.thread_count))
+        feeds = ({"patches": part.numpy(), "places": places} for part in patches.split(size))
         found = self.threads.map(lambda feed: self.session.run(None, feed)[0], feeds)
         return (torch.cat([torch.from_numpy(tokens) for tokens in found]),)
 
@@ -76,38 +80,43 @@ def _network(config: Mapping[str, Any], weights: Mapping[str, Tensor], rotation:
     def layer(name: str) -> Layer:
         return weights[f"{name}.weight"], weights[f"{name}.bias"]
 
-    def reading(weight: Tensor, bias: Tensor, norm: str) -> Layer:
-        """For turned tokens, with the gain and shift of the norm before it."""
-        gain, shift = layer(norm)
+    def reading(name: str, norm: str) -> Layer:
+        """The layer for turned tokens, with the gain and shift of the norm before it."""
+        (weight, bias), (gain, shift) = layer(name), layer(norm)
         return weight * gain @ rotation, bias + weight @ shift
 
-    def writing(weight: Tensor, bias: Tensor, gain: Tensor) -> Layer:
-        """Giving turned tokens, with the gain that follows it."""
-        return rotation.T * gain @ weight, bias * gain @ rotation
+    def writing(name: str, gain: Tensor) -> Layer:
+        """The layer giving turned tokens, with the gain that follows it."""
+        weight, bias = layer(name)
+        return rotation.T * gain @ weight.flatten(1), bias * gain @ rotation
 
     def normed(tokens: str) -> str:
         return graph.op("LayerNormalization", tokens, ones, epsilon=config["layer_norm_eps"])
 
     graph, ones = _Graph(), torch.ones(len(rotation))
-    weight, bias = layer("embeddings.patch_embeddings.projection")
-    x = graph.exact_linear("patches", *writing(weight.flatten(1), bias, ones))
+    x = graph.exact_linear("patches", *writing("embeddings.patch_embeddings.projection", ones))
     x = graph.op("Add", graph.op("Pad", x, torch.tensor([0, 1, 0, 0, 0, 0])), "places")
     for number in range(config["num_hidden_layers"]):
         at = f"encoder.layer.{number}"
         gains = [weights[f"{at}.layer_scale{n}.lambda1"] for n in (1, 2)]
         y = normed(x)
         parts = [
-            graph.linear(y, *reading(*layer(f"{at}.attention.attention.{part}"), f"{at}.norm1"))
+            graph.linear(y, *reading(f"{at}.attention.attention.{part}", f"{at}.norm1"), *NORMAL)
             for part in ("query", "key", "value")
         ]
         heads = config["num_attention_heads"]
         y = graph.op("MultiHeadAttention", *parts, num_heads=heads, domain=FUSED)
-        y = graph.linear(y, *writing(*layer(f"{at}.attention.output.dense"), gains[0]))
+        top = graph.largest(graph.op("Abs", y), least=1e-9)
+        y = graph.linear_by_token(y, *writing(f"{at}.attention.output.dense", gains[0]), top, -1)
         x = graph.op("Add", x, y)
-        y = graph.linear(normed(x), *reading(*layer(f"{at}.mlp.fc1"), f"{at}.norm2"))
-        y = graph.linear_by_token(graph.op("Gelu", y), *writing(*layer(f"{at}.mlp.fc2"), gains[1]))
+
+        y = graph.linear(normed(x), *reading(f"{at}.mlp.fc1", f"{at}.norm2"), *NORMAL)
+        y = graph.op("Gelu", y)
+        top = graph.largest(y, least=4 * GELU_DIP)
+        y = graph.linear_by_token(y, *writing(f"{at}.mlp.fc2", gains[1]), top, -1 / 4)
         x = graph.op("Add", x, y)
-    tokens = graph.exact_linear(normed(x), *reading(ones.diag(), 0 * ones, "layernorm"))
+    gain, shift = layer("layernorm")
+    tokens = graph.exact_linear(normed(x), gain[:, None] * rotation, shift)
     return graph.serialise(["patches", "places"], tokens)
 
 
@@ -126,25 +135,31 @@ class _Graph:
     def exact_linear(self, x: str, weight: Tensor, bias: Tensor) -> str:
         return self.op("Add", self.op("MatMul", x, weight.T), bias)
 
-    def linear(self, x: str, weight: Tensor, bias: Tensor) -> str:
-        """AVX2 adds neighbouring products in 16 bits, so the sum of two weights must fit a byte.
+    def linear(self, x: str, weight: Tensor, bias: Tensor, low: float, high: float) -> str:
+        """For `x` between `low` and `high`.
 
-        That allows finer steps than the usual remedy of 7-bit weights.
+        AVX2 adds neighbouring products in 16 bits, so the sum of two weights must fit a byte. That
+        still allows finer steps than the usual remedy of 7-bit weights.
         """
         pairs = weight.unfold(1, 2, 2).sum(2)
         steps = torch.cat([weight, pairs], 1).abs().amax(1).clamp(min=1e-20) / 127
-        whole = (weight / steps[:, None]).round().to(torch.int8)
-        return self.op("DynamicQuantizeMatMul", x, whole.T, steps, "", bias, domain=FUSED)
+        whole = (weight / steps[:, None]).round().to(torch.int8).T
+        step = torch.tensor((high - low) / 255)
+        zero = (-low / step).round().to(torch.uint8)
+        x = self.op("QuantizeLinear", x, step, zero)
+        return self.op("MatMulIntegerToFloat", x, whole, step, steps, zero, "", bias, domain=FUSED)
 
-    def linear_by_token(self, x: str, weight: Tensor, bias: Tensor) -> str:
-        """After a GELU, some tokens are far larger than others. Each gets a scale of its own."""
-        top = self.op("Max", self.op("ReduceMax", x, torch.tensor([-1])), torch.tensor(GELU_DIP))
-        scaled = self.linear(self.op("Div", x, top), weight, 0 * bias)
+    def linear_by_token(self, x: str, weight: Tensor, bias: Tensor, top: str, low: float) -> str:
+        """For tokens of unknown size, each between `low` times its `top` and that `top`."""
+        scaled = self.linear(self.op("Div", x, top), weight, 0 * bias, low, 1)
         return self.op("Add", self.op("Mul", scaled, top), bias)
+
+    def largest(self, x: str, least: float) -> str:
+        return self.op("Max", self.op("ReduceMax", x, torch.tensor([-1])), torch.tensor(least))
 
     def serialise(self, inputs: list[str], output: str) -> bytes:
         *given, result = (
-            helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [1, None, None])
+            helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, [None] * 3)
             for name in [*inputs, output]
         )
         graph = helper.make_graph(self.nodes, "dinov2", given, [result], self.constants)
