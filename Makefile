@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV := .venv
 export PATH := $(abspath $(VENV))/bin:$(PATH)
 
-.PHONY: demo test lint bench install ffmpeg lock generate
+.PHONY: demo test lint bench bench-study install ffmpeg lock generate
 
 demo: install
 	snakemake --cores all --config data=
@@ -27,12 +27,18 @@ bench: demo
 	python benchmarks/clips.py
 	python benchmarks/clock.py
 	python benchmarks/detect.py
-	python benchmarks/features.py results game-3
+	python benchmarks/features.py results game-3 game-1
 	python benchmarks/grounding.py
 	python benchmarks/proposals.py
 	python benchmarks/tube_features.py
 	python benchmarks/pmil.py
 	python benchmarks/workflow.py
+	python benchmarks/commands.py
+
+# The whole study at the paper's size and at a tenth of it: about an hour, and 15 GB.
+bench-study: install
+	python benchmarks/study.py results/bench tenth whodunk
+	python benchmarks/study.py results/bench paper snakemake
 
 install: $(VENV)/installed ffmpeg
 

@@ -22,14 +22,21 @@ from whodunk.video.write import find_ffmpeg
 MOST_CLIPS = 6
 
 
-def plain(video: Path, starts_s: np.ndarray, numbers: list[np.ndarray], folder: Path) -> None:
-    ffmpeg = [find_ffmpeg(), "-nostdin", "-loglevel", "error"]
+def plain(
+    video: Path,
+    starts_s: np.ndarray,
+    numbers: list[np.ndarray],
+    folder: Path,
+    lossless: bool = False,
+) -> None:
+    quality, kind = (["-qp", "0"], "png") if lossless else ([], "jpg")
+    ffmpeg = [find_ffmpeg(), "-nostdin", "-y", "-loglevel", "error"]
     for clip, (start_s, frames) in enumerate(zip(starts_s, numbers, strict=True)):
         cut = folder / f"{clip}.mp4"
         chosen = "+".join(rf"eq(n\,{number})" for number in frames)
         for arguments in (
-            ["-ss", f"{start_s - 1e-4:.4f}", "-i", video, "-t", "1", "-an", cut],
-            ["-i", cut, "-vf", f"select={chosen}", "-vsync", "0", folder / f"{clip}-%d.jpg"],
+            ["-ss", f"{start_s - 1e-4:.4f}", "-i", video, "-t", "1", "-an", *quality, cut],
+            ["-i", cut, "-vf", f"select={chosen}", "-vsync", "0", folder / f"{clip}-%d.{kind}"],
         ):
             subprocess.run([*ffmpeg, *arguments], check=True, timeout=120)
 
@@ -53,13 +60,16 @@ def main(video: Path) -> None:
             for clip, start_s in zip(clips, starts_s, strict=True)
         ]
         baseline = timed(lambda: plain(video, starts_s, numbers, folder))
+        plain(
+            video, starts_s, numbers, folder, lossless=True
+        )  # neighbours can differ less than noise
         same = 0
         for number, clip in enumerate(clips):
             theirs = [
-                cv2.imread(f"{folder}/{number}-{n + 1}.jpg", cv2.IMREAD_COLOR_RGB) for n in range(9)
+                cv2.imread(f"{folder}/{number}-{n + 1}.png", cv2.IMREAD_COLOR_RGB) for n in range(9)
             ]
-            nearest = [np.argmin([cv2.norm(a, b) for b in theirs]) for a in clip.images]
-            same += sum(np.equal(nearest, range(9)))
+            gaps = np.array([[cv2.norm(a, b) for b in theirs] for a in clip.images])
+            same += sum(gaps.diagonal() <= gaps.min(1))
         stage = (
             f"cut and sample {len(clips)} clips, {footage.height}p at {float(footage.fps):.0f} fps"
         )

@@ -1,59 +1,59 @@
 """Crop features, against the same network in fp32 behind a plain DataLoader.
 
-Usage: python benchmarks/features.py RESULTS GAME [BACKBONE] [PASSES]
+Usage: python benchmarks/features.py RESULTS GAME [GAME ...]
+Each side loads its network and reads the frames. Only whodunk's also makes cues and writes a file.
 """
 
 import sys
+import tempfile
+from functools import partial
 from pathlib import Path
 
 import h5py
 import torch
 from plain_crops import Crops, loader
 from timing import compare, timed
-from transformers import Dinov2Model
+from transformers import Dinov2Model, logging
 
-from whodunk.detect.candidates import Candidates
 from whodunk.features.backbones import load_backbone
 from whodunk.features.encoder import Encoder
-from whodunk.features.extract import describe_clip
+from whodunk.features.extract import extract_features
 from whodunk.features.settings import FeatureSettings
-from whodunk.framefile import read_clips
 from whodunk.hardware import device
 from whodunk.weights import locate_weights
 
+SETTINGS = FeatureSettings()
 
-def main(results: str, game: str, backbone: str = FeatureSettings().backbone, passes="1") -> None:
-    frames, found = (Path(results, kind, f"{game}.h5") for kind in ("frames", "candidates"))
-    encoder = Encoder(load_backbone(backbone), FeatureSettings())
-    network = Dinov2Model.from_pretrained(locate_weights(backbone), dtype=torch.float32).to(
-        device()
-    )
-    dataset = Crops(frames, found, encoder.crop_px, encoder.frame_px, encoder.context)
-    with h5py.File(found) as file:
-        candidates = [Candidates(**{k: v[n] for k, v in file.items()}) for n in range(len(dataset))]
 
-    def ours(rows: list[int]) -> torch.Tensor:
-        vectors = [
-            describe_clip(encoder, clip, 0, candidates[row])["appearance"][candidates[row].mask]
-            for row, clip in zip(rows, read_clips(frames, rows), strict=True)
-        ]
-        return torch.cat([torch.from_numpy(v) for v in vectors]).float()
+@torch.inference_mode()
+def plain(dataset: Crops) -> torch.Tensor:
+    network = Dinov2Model.from_pretrained(locate_weights(SETTINGS.backbone)).to(device())
+    vectors = []
+    for crops, images in loader(dataset, batch_size=None):
+        network(images.to(device()))
+        for batch in crops.split(32 if device().type == "cpu" else len(crops)):
+            tokens = network(batch.to(device())).last_hidden_state[:, 1:].transpose(1, 2)
+            maps = tokens.unflatten(2, [side // 14 for side in dataset.crop_px])
+            bands = torch.nn.functional.adaptive_avg_pool2d(maps, (SETTINGS.bands, 1))
+            vectors.append(bands.flatten(1).cpu())
+    return torch.cat(vectors)
 
-    @torch.inference_mode()
-    def plain(rows: list[int]) -> torch.Tensor:
-        vectors = []
-        for crops, images in loader(dataset, batch_size=None, sampler=rows):
-            network(images.to(device()))
-            tokens = network(crops.to(device())).last_hidden_state[:, 1:].transpose(1, 2)
-            maps = tokens.unflatten(2, [side // 14 for side in encoder.crop_px])
-            vectors.append(torch.nn.functional.adaptive_avg_pool2d(maps, (4, 1)).flatten(1).cpu())
-        return torch.cat(vectors)
 
-    ours([0]), plain([0])
-    rows = list(range(len(dataset))) * int(passes)
-    a, b = timed(lambda: plain(rows)), timed(lambda: ours(rows))
-    cosine = torch.cosine_similarity(a.result, b.result).mean()
-    compare(f"features of {len(a.result)} crops on {device()}", a, b, f"Mean cosine {cosine:.3f}.")
+def main(results: str, *games: str) -> None:
+    logging.disable_progress_bar()
+    for int8 in (False, True):  # pays for the imports of both sides
+        encoder = Encoder(load_backbone(SETTINGS.backbone, int8), SETTINGS)
+    for game in games:
+        frames, found = (Path(results, kind, f"{game}.h5") for kind in ("frames", "candidates"))
+        dataset = Crops(frames, found, encoder.crop_px, encoder.frame_px, encoder.context)
+        baseline = timed(partial(plain, dataset))
+        with tempfile.NamedTemporaryFile(suffix=".h5") as output:
+            ours = timed(partial(extract_features, frames, found, SETTINGS, output.name))
+            with h5py.File(output.name) as file:
+                vectors, lines = file["appearance"][()][dataset.mask], file["sizes"][0, 1]
+        cosine = torch.cosine_similarity(baseline.result, torch.from_numpy(vectors).float()).mean()
+        stage = f"features, {len(vectors)} crops of {lines}p on {device()}"
+        compare(stage, baseline, ours, f"Mean cosine {cosine:.4f}.")
 
 
 if __name__ == "__main__":

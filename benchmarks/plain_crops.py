@@ -5,10 +5,12 @@ import os
 from pathlib import Path
 
 import h5py
+import numpy as np
 import torch
 from PIL import Image
 from torchvision.transforms import v2
 
+BILINEAR = Image.Resampling.BILINEAR
 NORMALISE = v2.Compose(
     [
         v2.ToDtype(torch.float32, scale=True),
@@ -33,11 +35,11 @@ class Crops(torch.utils.data.Dataset):
         with h5py.File(self.frames, locking=False) as file:
             images = [Image.open(io.BytesIO(data)) for data in file["jpeg"][clip]]
         crops = [
-            image.crop(box.tolist())
+            _crop(image, box, self.crop_px)
             for image, boxes, mask in zip(images, self.boxes[clip], self.mask[clip], strict=True)
             for box in boxes[mask]
         ]
-        return _stack(crops, self.crop_px), _stack(images, self.frame_px)
+        return _stack(crops), _stack([i.resize(self.frame_px[::-1], BILINEAR) for i in images])
 
 
 def loader(dataset: Crops, **options) -> torch.utils.data.DataLoader:
@@ -46,6 +48,11 @@ def loader(dataset: Crops, **options) -> torch.utils.data.DataLoader:
     return torch.utils.data.DataLoader(dataset, num_workers=workers, **options)
 
 
-def _stack(images: list[Image.Image], size) -> torch.Tensor:
-    scaled = [image.resize(size[::-1], Image.Resampling.BILINEAR) for image in images]
-    return NORMALISE(torch.stack([v2.functional.pil_to_tensor(image) for image in scaled]))
+def _crop(image: Image.Image, box: np.ndarray, size) -> Image.Image:
+    """`crop` alone would round the corners, and `resize` alone refuses a box past the edge."""
+    whole = np.floor(box) + np.array([-2, -2, 3, 3])
+    return image.crop(tuple(whole)).resize(size[::-1], BILINEAR, tuple(box - np.tile(whole[:2], 2)))
+
+
+def _stack(images: list[Image.Image]) -> torch.Tensor:
+    return NORMALISE(torch.stack([v2.functional.pil_to_tensor(image) for image in images]))
