@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -95,3 +98,19 @@ def test_a_project_that_cannot_run_is_explained(project, files, message):
     write(**files)
     (problem,) = check_project()[1]
     assert message in problem
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")
+def test_a_name_that_the_locale_cannot_spell(project):
+    shutil.move("b.mp4", "é.mp4")
+    Path("videos.csv").write_text(Path("videos.csv").read_text().replace("b.mp4", "é.mp4"), "utf-8")
+
+    def check(utf8):
+        locale = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": utf8}
+        command = [Path(sys.executable).with_name("whodunk"), "check"]
+        return subprocess.run(command, env=os.environ | locale, capture_output=True, text=True)
+
+    refused = check("0")
+    assert "PYTHONUTF8=1" in refused.stdout + refused.stderr
+    assert "Traceback" not in refused.stderr
+    assert check("1").returncode == 0

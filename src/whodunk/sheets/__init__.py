@@ -65,7 +65,12 @@ def resolve(folder: Path, name: str) -> str:
     """The absolute path of a file that a sheet names, also when typed on Windows or a Mac."""
     spelt = [name, *(unicodedata.normalize(f, name.replace("\\", "/")) for f in ("NFC", "NFD"))]
     paths = [folder / os.path.expanduser(each) for each in dict.fromkeys(spelt)]
-    return os.path.realpath(next((path for path in paths if os.path.exists(path)), paths[0]))
+    try:
+        return os.path.realpath(next((path for path in paths if os.path.exists(path)), paths[0]))
+    except UnicodeEncodeError:
+        raise UserError(
+            f"This locale cannot spell the file name {name}. Run with PYTHONUTF8=1."
+        ) from None
 
 
 def _complete_videos(videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
