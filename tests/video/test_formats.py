@@ -1,6 +1,9 @@
 """Video as people have it. Each frame shows its own number, as a row of bits."""
 
+import os
+import signal
 import subprocess
+import sys
 from fractions import Fraction
 
 import numpy as np
@@ -185,6 +188,36 @@ def test_a_stalled_ffmpeg_is_stopped(tmp_path, monkeypatch, frames):
     monkeypatch.setattr("whodunk.video.write.STALL_S", 0.2)
     with pytest.raises(UserError, match="it stalled"):
         write_video(tmp_path / "v.mp4", [np.zeros((32, 32, 3), np.uint8)] * frames, 25)
+
+
+SUSPENDED = """
+import os, signal, sys, threading
+import numpy as np
+from whodunk.video import write
+
+def frames():
+    yield from [np.zeros((720, 1280, 3), np.uint8)] * 3
+    threading.Event().wait(0.5)  # the first is now stuck in the pipe
+    os.kill(os.getpid(), signal.SIGSTOP)
+
+write.find_ffmpeg = lambda: sys.argv[1]
+write.write_video(sys.argv[2], frames(), 25)
+"""
+
+
+def test_a_suspended_job_sends_every_byte(tmp_path):
+    program, output = tmp_path / "ffmpeg", tmp_path / "v.mp4"
+    program.write_text(
+        "#!/bin/sh\nuntil [ -e go ]; do sleep 0.1; done\n"
+        'for word; do case $word in file:*) wc -c > "${word#file:}";; esac; done\n'
+    )
+    program.chmod(0o755)
+    job = subprocess.Popen([sys.executable, "-c", SUSPENDED, program, output])
+    os.waitpid(job.pid, os.WUNTRACED)
+    job.send_signal(signal.SIGCONT)
+    (tmp_path / "go").touch()
+    assert job.wait(60) == 0
+    assert int(output.read_text()) == 3 * 720 * 1280 * 3 // 2
 
 
 def test_an_event_in_a_hole_gets_no_frames_from_elsewhere(tmp_path):

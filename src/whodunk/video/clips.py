@@ -1,6 +1,7 @@
 """Cutting a clip around each event, and sampling its frames in the same pass of the decoder."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Generator, Iterator, Mapping, Sequence
+from contextlib import closing
 from pathlib import Path
 
 import numpy as np
@@ -28,15 +29,15 @@ def cut_clips(
     """A video and a strip of frames in `folder` for each kept event, and the frame file."""
     kept = events[events["clip"] != ""].drop(columns=["status", "reason"])
 
-    def cut_each(draft: Path) -> Iterator[ClipFrames]:
+    def cut_each(draft: Path) -> Generator[ClipFrames]:
         for name, rows in kept.groupby("video", sort=False):
             with Video(paths[str(name)]) as video:
                 stems = [draft / clip for clip in rows["clip"]]
                 yield from cut_video(video, rows.time_s.tolist(), settings, stems)
 
-    with atomic(folder) as draft:
+    with atomic(folder) as draft, closing(cut_each(draft)) as each:
         draft.mkdir()
-        clips = progress(cut_each(draft), len(kept), "clips cut")
+        clips = progress(each, len(kept), "clips cut")
         write_clips(frames_path, kept, clips, {"clips": settings.model_dump()})
 
 

@@ -11,7 +11,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from fractions import Fraction
 from pathlib import Path
-from typing import IO, cast
+from typing import IO, Any, cast
 
 import cv2
 import ffmpeg
@@ -102,10 +102,11 @@ def _encoder(
         .compile(find_ffmpeg(), overwrite_output=True)
     )
     with tempfile.TemporaryFile() as messages, ThreadPoolExecutor(1) as feeder:
+        # The pipe is buffered: a raw write ends early when the job is suspended and resumed.
         process = subprocess.Popen(
-            command, stdin=subprocess.PIPE, stderr=messages, bufsize=0, cwd=output.parent
+            command, stdin=subprocess.PIPE, stderr=messages, cwd=output.parent
         )
-        pipe, waiting = cast(IO[bytes], process.stdin), deque[Future[int]]()
+        pipe, waiting = cast(IO[bytes], process.stdin), deque[Future[Any]]()
 
         def write(image: np.ndarray) -> None:
             waiting.append(feeder.submit(pipe.write, _yuv420(image).data))
@@ -115,13 +116,13 @@ def _encoder(
         try:
             with suppress(BrokenPipeError, TimeoutError):  # ffmpeg's own message says more
                 yield write
-                for sent in waiting:
+                for sent in [*waiting, feeder.submit(pipe.close)]:
                     sent.result(STALL_S)
-                pipe.close()
                 with suppress(subprocess.TimeoutExpired):
                     process.wait(STALL_S)
         finally:
             process.kill()
+            feeder.submit(pipe.close)
         if process.wait():
             messages.seek(0)
             cause = messages.read().decode(errors="replace").strip()[-500:] or "it stalled"
