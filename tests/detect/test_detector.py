@@ -15,6 +15,7 @@ from whodunk.detect.game import detect_game
 from whodunk.detect.kinds import BALL, PLAYER, REFEREE
 from whodunk.detect.load import load_detector
 from whodunk.detect.pictures import read_picture
+from whodunk.detect.rcnn import FasterRcnn
 from whodunk.detect.settings import DetectSettings
 from whodunk.errors import UserError
 from whodunk.framefile import ClipFrames, write_clips
@@ -80,3 +81,10 @@ def test_a_file_that_is_no_picture_is_named(tmp_path):
     (tmp_path / "notes.jpg").write_text("no picture")
     with pytest.raises(UserError, match=r"notes\.jpg is not a readable picture"):
         read_picture(tmp_path / "notes.jpg")
+
+
+def test_the_rcnn_resizes_nothing_and_so_shares_no_size_between_threads():
+    transform = FasterRcnn("resnet18").eval().model.transform
+    batch, _ = transform([torch.ones(3, 50, 90), torch.ones(3, 70, 40)])
+    assert batch.image_sizes == [(50, 90), (70, 40)]
+    assert batch.tensors.sum() == 3 * (50 * 90 + 70 * 40)

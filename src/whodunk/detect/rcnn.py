@@ -7,6 +7,7 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pad_sequence
 from torchvision.models.detection import FasterRCNN
 from torchvision.models.detection.anchor_utils import AnchorGenerator
+from torchvision.models.detection.transform import GeneralizedRCNNTransform
 from torchvision.ops import FeaturePyramidNetwork, MultiScaleRoIAlign
 
 from whodunk.detect.detector import LEAST_SCORE, Found, standardise
@@ -45,6 +46,13 @@ class Pyramid(nn.Module):
         return self.top_down(dict(zip(LEVELS, self.body(standardise(images)), strict=True)))
 
 
+class OnlyPadding(GeneralizedRCNNTransform):
+    """The pictures are scaled already."""
+
+    def resize(self, image: Tensor, target: Any = None) -> tuple[Tensor, Any]:
+        return image, target
+
+
 class FasterRcnn(nn.Module):
     def __init__(self, architecture: str, imagenet: dict[str, Tensor] | None = None) -> None:
         super().__init__()
@@ -52,8 +60,6 @@ class FasterRcnn(nn.Module):
         self.model = FasterRCNN(
             Pyramid(architecture, imagenet),
             1 + len(KINDS),  # with the background
-            image_mean=[0, 0, 0],
-            image_std=[1, 1, 1],
             rpn_anchor_generator=AnchorGenerator(ANCHOR_SIZES, (ANCHOR_SHAPES,) * len(LEVELS)),
             rpn_post_nms_top_n_train=1000,
             rpn_post_nms_top_n_test=300,
@@ -62,6 +68,7 @@ class FasterRcnn(nn.Module):
             box_score_thresh=LEAST_SCORE,
             box_nms_thresh=0.6,
         )
+        self.model.transform = OnlyPadding(0, 0, image_mean=[0, 0, 0], image_std=[1, 1, 1])
 
     def forward(self, images: Tensor) -> Found:
         found = self._run(images)
@@ -78,8 +85,6 @@ class FasterRcnn(nn.Module):
         return torch.stack(list(self._run(images, targets).values())).sum()
 
     def _run(self, images: Tensor, targets: list[dict[str, Tensor]] | None = None) -> Any:
-        sides = images.shape[2:]  # the pictures are scaled already
-        self.model.transform.min_size, self.model.transform.max_size = (min(sides),), max(sides)
         # In bf16, torchvision would round the anchors, and so the boxes, to 4 pixels.
         with torch.autocast(images.device.type, enabled=False):
             return self.model(list(images), targets)
