@@ -4,13 +4,17 @@ import sys
 
 import pandas as pd
 import pytest
+import torch
 
 from whodunk.boxes import CORNERS, iou
 from whodunk.demo.render import render_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
 from whodunk.errors import UserError
-from whodunk.locate import locate
+from whodunk.features.int8 import Int8Dinov2
+from whodunk.grounding.locator import Locator
+from whodunk.grounding.model import GroundingModel
+from whodunk.locate import DEFAULT_MODEL, locate
 from whodunk.sheets import read_sheets
 from whodunk.video.read import Video
 
@@ -68,3 +72,15 @@ def test_the_shipped_model_still_fits_its_detector_and_features(real_data):
     truth = pd.read_csv(real_data / "plays/boxes.csv").query("video == 'videos/sas-okc-1.mp4'")
     found = locate(real_data / "plays/videos/sas-okc-1.mp4", at=5.37)
     assert (iou(found[CORNERS].to_numpy(), truth[CORNERS].to_numpy()) > 0.5).sum() >= 8
+
+
+@pytest.mark.parametrize("int8", [True, False])
+def test_a_model_keeps_its_precision_and_takes_features_of_the_other(tmp_path, int8):
+    model = GroundingModel.load(DEFAULT_MODEL)
+    model.made_with["features"]["int8"] = int8
+    model.save(tmp_path / "m.safetensors")
+    locator = Locator(tmp_path / "m.safetensors")
+    quantised = isinstance(locator.encoder.backbone.network, Int8Dinov2)
+    assert quantised == (int8 and not torch.cuda.is_available())
+    model.made_with["features"]["int8"] = not int8
+    locator.model.require(model.made_with, "features.h5")

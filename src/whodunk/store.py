@@ -14,6 +14,7 @@ from whodunk.errors import UserError
 from whodunk.files import atomic
 
 FORMAT_VERSION = 1
+ONLY_ROUNDING = {"features.int8"}  # settings that do not set files and models apart
 
 
 @contextmanager
@@ -83,7 +84,7 @@ def differences(ours: Mapping[str, Any], theirs: Mapping[str, Any], prefix: str 
         a, b = ours.get(key), theirs.get(key)
         if isinstance(a, Mapping) and isinstance(b, Mapping):
             found += differences(a, b, f"{prefix}{key}.")
-        elif a != b:
+        elif a != b and prefix + key not in ONLY_ROUNDING:
             found.append(f"{prefix}{key} is {b!r}, not {a!r}")
     return found
 

@@ -59,6 +59,12 @@ def test_a_picture_does_not_depend_on_its_batch_or_on_bf16(both, frame):
     assert torch.equal(both[0](crops)[1:2], alone)
 
 
+def test_a_checkpoint_in_several_files_still_loads(both, frame, tmp_path):
+    both[1].network.save_pretrained(tmp_path, max_shard_size="50MB")
+    crop = frame[..., :140, :70]
+    torch.testing.assert_close(load_backbone(str(tmp_path), int8=True)(crop), both[1](crop))
+
+
 def test_the_largest_products_do_not_saturate():
     import onnxruntime
 

@@ -111,7 +111,7 @@ def _from_folder(name: str, int8: bool) -> Backbone:
 
 
 def _dinov2(config: Mapping[str, Any], folder: Path, int8: bool) -> Backbone:
-    if int8 and device().type == "cpu":
+    if int8 and device().type == "cpu" and (folder / "model.safetensors").is_file():
         from whodunk.features.int8 import Int8Dinov2, can_quantise
 
         weights = load_file(folder / "model.safetensors")

@@ -45,8 +45,7 @@ def extract_features(
     path: str | Path,
 ) -> None:
     encoder = Encoder(load_backbone(settings.backbone, settings.int8), settings)
-    # Like bf16, int8 changes only the rounding, so it must not set files and models apart.
-    recorded = settings.model_dump(exclude={"int8"}) | {"crop_px": encoder.crop_px}
+    recorded = settings.model_dump() | {"crop_px": encoder.crop_px}
     with (
         store.read(frames_path, "frames") as frames,
         store.read(candidates_path, "candidates") as found,

@@ -32,7 +32,7 @@ class Locator:
         self.detect = DetectSettings(**made_with["detect"])
         self.detector = load_detector(self.detect)
         features = FeatureSettings(**made_with["features"])
-        backbone = load_backbone(features.backbone, int8=not self.model.networks)
+        backbone = load_backbone(features.backbone, features.int8 and not self.model.networks)
         self.encoder = Encoder(backbone, features)
         if self.model.networks:
             self.encoder = self.encoder.separate()
