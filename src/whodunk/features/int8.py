@@ -1,6 +1,6 @@
 """DINOv2 with 8-bit matrix products, which a CPU does twice as fast, in ONNX Runtime.
 
-Plain quantisation leaves a cosine of 0.98 to the true features. Three measures raise it to 0.996,
+Plain quantisation leaves the cosine to the true features under 0.99. Three measures lift it above,
 and none needs sample pictures: see `_rotation`, `_Graph.linear` and `_Graph.linear_by_token`.
 """
 

@@ -13,7 +13,7 @@ class FeatureSettings(Settings):
     )
     int8: bool = Field(
         True,
-        description="On a CPU, run a frozen DINOv2 in 8 bits, which is twice as fast. "
+        description="On a CPU, run a frozen DINOv2 in 8 bits, which is faster. "
         "Models work with features of either kind.",
     )
     crop_px: tuple[int, int] | None = Field(
