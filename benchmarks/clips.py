@@ -36,7 +36,15 @@ def plain(
         chosen = "+".join(rf"eq(n\,{number})" for number in frames)
         for arguments in (
             ["-ss", f"{start_s - 1e-4:.4f}", "-i", video, "-t", "1", "-an", *quality, cut],
-            ["-i", cut, "-vf", f"select={chosen}", "-vsync", "0", folder / f"{clip}-%d.{kind}"],
+            [
+                "-i",
+                cut,
+                "-vf",
+                f"select={chosen}",
+                "-fps_mode",
+                "vfr",
+                folder / f"{clip}-%d.{kind}",
+            ],
         ):
             subprocess.run([*ffmpeg, *arguments], check=True, timeout=120)
 

@@ -89,7 +89,7 @@ def test_the_right_frames_are_sampled(tmp_path, name, fps, options):
 
 
 def test_variable_rate(tmp_path):
-    thinned = r" -vf select=lt(n\,60)+not(mod(n\,3)) -vsync vfr"
+    thinned = r" -vf select=lt(n\,60)+not(mod(n\,3)) -fps_mode vfr"
     times_s = encode(tmp_path / "v.mkv", "30", H264 + thinned)
     numbers = np.array([n for n in range(len(times_s)) if n < 60 or n % 3 == 0])
     check(tmp_path / "v.mkv", times_s[numbers], numbers)
@@ -221,6 +221,6 @@ def test_a_suspended_job_sends_every_byte(tmp_path):
 
 
 def test_an_event_in_a_hole_gets_no_frames_from_elsewhere(tmp_path):
-    encode(tmp_path / "v.ts", "10", H264 + r" -vf select=not(between(n\,10\,70)) -vsync vfr", 9)
+    encode(tmp_path / "v.ts", "10", H264 + r" -vf select=not(between(n\,10\,70)) -fps_mode vfr", 9)
     with Video(tmp_path / "v.ts") as video, pytest.raises(UserError, match="no picture at 4"):
         sample_clip(video, 4.1, ClipSettings())
