@@ -1,13 +1,10 @@
 """The `whodunk` commands from start to exit, on a small input and a larger one of the real data."""
 
 import subprocess
-import sys
 from functools import partial
-from pathlib import Path
 
-from timing import REAL_DATA, timed
+from timing import REAL_DATA, WHODUNK, timed
 
-WHODUNK = Path(sys.executable).with_name("whodunk")
 PLAYS = REAL_DATA / "plays"
 SHORT, LONG = (PLAYS / "videos" / f"{name}.mp4" for name in ("cha-phx-1", "phx-mil-1"))
 

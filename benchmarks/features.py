@@ -11,7 +11,7 @@ from pathlib import Path
 
 import h5py
 import torch
-from plain_crops import Crops, loader
+from plain_crops import Crops, in_bands, loader
 from timing import compare, timed
 from transformers import Dinov2Model, logging
 
@@ -27,15 +27,14 @@ SETTINGS = FeatureSettings()
 
 @torch.inference_mode()
 def plain(dataset: Crops) -> torch.Tensor:
-    network = Dinov2Model.from_pretrained(locate_weights(SETTINGS.backbone)).to(device())
+    weights = locate_weights(SETTINGS.backbone)
+    network = Dinov2Model.from_pretrained(weights, dtype=torch.float32).to(device())
     vectors = []
     for crops, images in loader(dataset, batch_size=None):
         network(images.to(device()))
         for batch in crops.split(32 if device().type == "cpu" else len(crops)):
-            tokens = network(batch.to(device())).last_hidden_state[:, 1:].transpose(1, 2)
-            maps = tokens.unflatten(2, [side // 14 for side in dataset.crop_px])
-            bands = torch.nn.functional.adaptive_avg_pool2d(maps, (SETTINGS.bands, 1))
-            vectors.append(bands.flatten(1).cpu())
+            tokens = network(batch.to(device())).last_hidden_state
+            vectors.append(in_bands(tokens, dataset.crop_px, SETTINGS.bands).cpu())
     return torch.cat(vectors)
 
 

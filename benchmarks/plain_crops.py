@@ -48,6 +48,12 @@ def loader(dataset: Crops, **options) -> torch.utils.data.DataLoader:
     return torch.utils.data.DataLoader(dataset, num_workers=workers, **options)
 
 
+def in_bands(tokens: torch.Tensor, crop_px, bands: int) -> torch.Tensor:
+    """DINOv2's patch tokens, pooled in horizontal bands."""
+    maps = tokens[:, 1:].mT.unflatten(2, [side // 14 for side in crop_px])
+    return torch.nn.functional.adaptive_avg_pool2d(maps, (bands, 1)).flatten(1)
+
+
 def _crop(image: Image.Image, box: np.ndarray, size) -> Image.Image:
     """`crop` alone would round the corners, and `resize` alone refuses a box past the edge."""
     whole = np.floor(box) + np.array([-2, -2, 3, 3])

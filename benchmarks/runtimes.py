@@ -1,4 +1,4 @@
-"""DINOv2 in each runtime that was tried, on one thread, beside the machine's matrix products.
+"""DINOv2 in each runtime that was tried, on one thread.
 
 Usage: python benchmarks/runtimes.py RESULTS GAME
 It needs a C++ compiler, and `pip install onnxscript nncf openvino`, which whodunk does not use.
@@ -6,10 +6,11 @@ It needs a C++ compiler, and `pip install onnxscript nncf openvino`, which whodu
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import torch
-from plain_crops import Crops
+from plain_crops import Crops, in_bands
 from timing import timed
 
 from whodunk.features.backbones import load_backbone
@@ -69,9 +70,10 @@ def runtimes(network: Tokens, samples: list[torch.Tensor], folder: Path):
     }
 
 
-def bands(tokens: torch.Tensor) -> torch.Tensor:
-    maps = tokens[:, 1:].mT.unflatten(2, (10, 5))
-    return torch.nn.functional.adaptive_avg_pool2d(maps, (SETTINGS.bands, 1)).flatten(1)
+def warmed_up(prepare, batch: torch.Tensor):
+    run = prepare()
+    run(batch)
+    return run
 
 
 @torch.no_grad()
@@ -82,9 +84,10 @@ def main(results: str, game: str, folder: Path) -> None:
     dataset = Crops(*files, encoder.crop_px, encoder.frame_px, encoder.context)
     batches, samples = (dataset[clip][0].split(BATCH)[:-1] for clip in (0, 1))
     network = Tokens(encoder.backbone.network).eval()
+    bands = partial(in_bands, crop_px=encoder.crop_px, bands=SETTINGS.bands)
     expected = bands(torch.cat([network(batch) for batch in batches]))
     for name, prepare in runtimes(network, list(samples), folder).items():
-        start = timed(lambda prepare=prepare: [run := prepare(), run(samples[0])][0])
+        start = timed(partial(warmed_up, prepare, samples[0]))
         timing = timed(lambda run=start.result: torch.cat([run(batch) for batch in batches]))
         cosine = torch.cosine_similarity(bands(timing.result), expected).mean()
         print(

@@ -17,20 +17,15 @@ from pathlib import Path
 
 import pandas as pd
 import psutil
-from timing import timed
+from timing import LAUNCHERS, timed
 
 from whodunk.demo.render import render_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
-from whodunk.launch import snakemake_command
 
 SIZES = {
     "paper": {"train_games": 13, "test_games": 6, "train_shots": 746, "test_shots": 398},
     "tenth": {"train_games": 1, "test_games": 1, "train_shots": 75, "test_shots": 40},
-}
-LAUNCHERS = {
-    "snakemake": snakemake_command([]),
-    "whodunk": [str(Path(sys.executable).with_name("whodunk")), "run"],
 }
 STAGES = {"footage to features": ["--until", "extract_features"], "features to tables": []}
 LOOK_EVERY_S = 0.25

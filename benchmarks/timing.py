@@ -1,13 +1,18 @@
 """Timing a stage beside its baseline."""
 
 import resource
+import sys
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from whodunk.launch import snakemake_command
+
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
+WHODUNK = str(Path(sys.executable).with_name("whodunk"))
+LAUNCHERS = {"snakemake": snakemake_command([]), "whodunk": [WHODUNK, "run"]}
 
 
 @dataclass(frozen=True)

@@ -11,13 +11,10 @@ import tempfile
 from pathlib import Path
 
 import pandas as pd
-from timing import Timing, timed
+from timing import LAUNCHERS, WHODUNK, Timing, timed
 
-from whodunk.launch import snakemake_command
 from whodunk.report.table import Table
 
-WHODUNK = [str(Path(sys.executable).with_name("whodunk"))]
-LAUNCHERS = {"snakemake": snakemake_command([]), "whodunk run": [*WHODUNK, "run"]}
 TABLE = "results/tables/table3.tex"
 PAPER_GAMES, SEASON_GAMES, BOXES = 19, 1230, 4500
 REPEATS = 5
@@ -39,13 +36,13 @@ def write_project(folder: Path, games: int) -> None:
 
 
 def pretend_finished() -> None:
-    for line in run([*WHODUNK, "run", "--summary"]).splitlines():
+    for line in run([WHODUNK, "run", "--summary"]).splitlines():
         if line.startswith("results/"):
             output = Path(line.split("\t")[0])
             output.parent.mkdir(parents=True, exist_ok=True)
             output.touch() if output.suffix else output.mkdir(exist_ok=True)
     Table(pd.DataFrame([[0.5] * 15] * 6), "Accuracy").save("results/scores/table3.json")
-    run([*WHODUNK, "run", "--touch", "--forceall"])
+    run([WHODUNK, "run", "--touch", "--forceall"])
 
 
 def run(command: list[str], expected: str = "") -> str:
@@ -74,7 +71,7 @@ def main(top: Path) -> None:
     Path("Snakefile").write_text("rule all:\n    input: 'Snakefile'\n")
     bare = [sys.executable, "-m", "snakemake", "--cores", "all"]
     show("baseline, Snakemake with nothing to do", measure(bare, "Nothing to be done"))
-    show("whodunk --help", measure([*WHODUNK, "--help"], "Commands"), 0.3)
+    show("whodunk --help", measure([WHODUNK, "--help"], "Commands"), 0.3)
 
     write_project(top / "paper", PAPER_GAMES)
     os.chdir(top / "paper")
