@@ -61,8 +61,7 @@ def edit_sheet(path: Path, edit: Edit) -> None:
 def _wants_decimal_comma(grid: Grid, numeric: list[str]) -> bool:
     """With no decimal yet, semicolons speak for a spreadsheet that uses the comma."""
     numbers = [record[name] for _, record in grid.records() for name in numeric if name in record]
-    undecided = grid.delimiter == ";" and not any("." in text for text in numbers)
-    return undecided or uses_decimal_comma(grid, numbers)
+    return uses_decimal_comma(grid, numbers)
 
 
 def _padded(row: list[str], length: int) -> list[str]:

@@ -31,13 +31,12 @@ def compare_detectors(
         found = [detector([read_picture(picture.path)])[0] for picture in waiting]
         rows[title] = score(found, pictures, settings.candidates)
     players = sum((picture.kinds == PLAYER).sum() for picture in pictures)
+    frame = pd.DataFrame(rows).T.rename_axis("detector")
     return Table(
-        pd.DataFrame(rows).T.rename_axis("detector"),
+        frame,
         f"Detectors at {settings.height} lines. A hit has IoU above {HIT_IOU}.",
         {"data": data, "frames": len(pictures), "players": players},
-        ["n/a: the labels have none of that kind."]
-        if pd.DataFrame(rows).isna().any(axis=None)
-        else [],
+        ["n/a: the labels have none of that kind."] if frame.isna().any(axis=None) else [],
     )
 
 
