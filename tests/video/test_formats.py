@@ -142,13 +142,16 @@ def test_each_clip_holds_the_right_frames(tmp_path, length):
             assert [number_of(f.rgb()) for f in clip.frames()] == list(range(first, first + length))
 
 
-@pytest.mark.parametrize("event_s", [2.0, 0.1, 4.9])
-def test_cutting_and_sampling_take_the_same_frames(tmp_path, event_s):
-    encode(tmp_path / "v.mp4", "25", H264)
+@pytest.mark.parametrize(("event_s", "first"), [(2.0, 35), (0.1, 0), (4.9, 100)])
+def test_a_clip_is_one_second_of_the_right_frames(tmp_path, event_s, first):
+    encode(tmp_path / "v.mp4", "25", H264 + " -vf setsar=4/3")
     with Video(tmp_path / "v.mp4") as video:
         (cut,) = cut_video(video, [event_s], ClipSettings(), [tmp_path / "clip"])
         sampled = sample_clip(video, event_s, ClipSettings())
     np.testing.assert_array_equal(cut.times_s, sampled.times_s)
+    with Video(tmp_path / "clip.mp4") as clip:
+        assert (clip.width, clip.pixel_shape) == (WIDTH, Fraction(4, 3))
+        assert [number_of(f.rgb()) for f in clip.frames()] == list(range(first, first + 25))
 
 
 def test_a_one_frame_video_fills_a_clip(tmp_path):
