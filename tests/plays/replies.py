@@ -93,6 +93,19 @@ def page_data(grouped=False):
     return {"page": {"content": {"gamepackage": package}}}
 
 
+def flat_page_data():
+    """The play-by-play page since February 2026, here without a shot chart."""
+    data = page_data(grouped=True)
+    package = data["page"]["content"]["gamepackage"]
+    del package["shtChrt"]
+    (flat,) = package["pbp"].pop("playGrps")
+    for listed, whole in zip(flat, plays(), strict=True):
+        listed |= {"hmScr": listed.pop("homeScore"), "awScr": listed.pop("awayScore")}
+        listed |= {"type": {"txt": whole["type"]["text"]}, "coordinate": whole.get("coordinate")}
+    package["pbp"]["plays"] = flat
+    return data
+
+
 def page(data=None):
     script = f"window['__espnfitt__']={json.dumps(data or page_data())};window.other={{}};"
     return f"<!doctype html><html><script>var a = 1</script><script>{script}</script></html>"

@@ -5,6 +5,7 @@ from whodunk.plays.classify import classify
 from whodunk.plays.game import Shot
 
 STEP_BACK = "Step Back Jump Shot"
+DEFAULT = "No Shot (Default Shot)"
 NOWHERE = (-214748340, -214748365)
 
 
@@ -35,6 +36,11 @@ NOWHERE = (-214748340, -214748365)
         ("Jump Shot", "misses three point jumper", {"at": NOWHERE}, "three-point"),
         ("", "makes free throw 1 of 2", {}, "free-throw"),
         ("", "makes driving layup", {}, "layup"),
+        ("", "misses 26-foot step back jumpshot", {}, "three-point"),
+        (DEFAULT, "makes shot", {"scoreValue": 3}, "three-point"),
+        (DEFAULT, "Al One makes dunk", {"scoreValue": 2}, "dunk"),
+        ("Heave Jump Shot", "makes shot", {"scoreValue": 3, "scoringPlay": True}, "three-point"),
+        ("Jump Shot", "Jo Heave misses three point jumper", {}, "three-point"),
     ],
 )
 def test_shots_that_the_data_settles(kind, text, fields, action):
@@ -53,6 +59,12 @@ def test_shots_that_the_data_settles(kind, text, fields, action):
         ("Jump Shot", "makes three point jumper", {"scoreValue": 2}, "worth 2"),
         ("Not Available", "makes two point shot", {"scoreValue": 2}, "no play type"),
         ("", "Jo Dunk misses two point shot", {}, "no play type"),
+        (DEFAULT, "makes 1-foot shot", {"scoreValue": 2, "at": (25, 1)}, "no play type"),
+        (DEFAULT, "misses shot", {"pointsAttempted": 0, "at": (25, 79)}, "no play type"),
+        ("Not Available", "misses shot", {"at": (25, 30)}, "no play type"),
+        ("Field Goal", "makes shot", {"scoreValue": 2}, "no play type"),
+        ("Heave Jump Shot", "misses shot", {"pointsAttempted": 3}, "heave"),
+        ("", "Bo Two misses heave jump shot", {"at": (21, 62)}, "heave"),
     ],
 )
 def test_shots_that_it_does_not(kind, text, fields, doubt):

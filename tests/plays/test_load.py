@@ -10,6 +10,7 @@ from typer.testing import CliRunner
 
 from whodunk.cli import app
 from whodunk.errors import UserError
+from whodunk.plays.boxscore import TOTALS
 from whodunk.plays.game import parse_clock
 from whodunk.plays.load import load_shots
 from whodunk.plays.parse import MAX_REPLY_BYTES, parse_game
@@ -20,6 +21,7 @@ FORMATS = {
     "cdn": replies.cdn(),
     "game page": replies.page(),
     "play-by-play page": replies.page(replies.page_data(grouped=True)),
+    "flat play-by-play page": replies.page(replies.flat_page_data()),
     "byte-order mark": b"\xef\xbb\xbf\r\n" + encoded(summary()),
 }
 
@@ -94,12 +96,45 @@ def test_only_totals_that_differ_from_the_box_score_are_reported(caplog):
     ]
 
 
+def test_only_a_made_heave_is_an_attempt(caplog):
+    heaves = [play(n, "Heave Jump Shot", pointsAttempted=3, scoringPlay=n == 1) for n in (1, 2)]
+    statistics = [{"name": name, "displayValue": "1-1"} for name in list(TOTALS)[:2]]
+    totals = {"teams": [{"team": {"id": "9"}, "statistics": statistics}]}
+    assert shots_of(summary(plays=heaves, boxscore=totals)).uncertain.tolist() == [False, True]
+    assert caplog.messages == []
+
+
+@pytest.mark.parametrize(
+    ("fields", "player"),
+    [
+        ({"text": "Al One makes layup"}, "Al One"),
+        (
+            {"text": "Layup.", "shootingPlay": True, "athlete": {"id": "7", "name": "Al B. One"}},
+            "Al B. One",
+        ),
+    ],
+)
+def test_a_flat_page_without_types(fields, player):
+    data = replies.flat_page_data()
+    listed = data["page"]["content"]["gamepackage"]["pbp"]["plays"][0]
+    listed |= fields | {"type": None}
+    shot = shots_of(replies.page(data)).iloc[0]
+    assert (shot.player, shot.action, shot.made, shot.uncertain) == (player, "layup", True, False)
+
+
 @pytest.mark.parametrize(
     ("reply", "message"),
     [
         (summary(plays=[]), "has no plays"),
         (summary(plays=[play(shootingPlay=False)]), "has no shots"),
         (summary(plays=[play(clock={"displayValue": "7:99"})]), "play 40011 clock"),
+        ({"header": {}}, "has no plays"),
+        ({"game": {"actions": [{"actionType": "2pt"}]}}, "the NBA's own play-by-play"),
+        ({"resultSets": []}, "the NBA's own play-by-play"),
+        (summary(plays=[{"type.text": "Layup", "shootingPlay": True}]), "sportsdataverse"),
+        ([{"type_text": "Layup", "shooting_play": True}], "sportsdataverse"),
+        ([{"actionType": "2pt"}], "JSON of another kind"),
+        ({"images": []}, "JSON of another kind"),
         ({"code": 404, "message": "gone"}, "error 404"),
         ("<html><div id='gp-quarter-1'></div></html>", "old ESPN page.*game id"),
         ("<html>Checking your browser</html>", "without game data"),

@@ -4,6 +4,7 @@ import re
 
 import pandas as pd
 
+from whodunk.plays.classify import HEAVE
 from whodunk.plays.game import Game
 
 TOTALS = {
@@ -19,6 +20,7 @@ TOTALS = {
 def disagreements(game: Game, shots: pd.DataFrame) -> list[str]:
     """A sentence for each made-attempted total of a team that its shots do not add up to."""
     abbreviations = {team.id: team.abbreviation for team in game.teams}
+    shots = shots[shots["doubt"] != HEAVE]  # since 2025-26, the NBA counts only a made one
     found = []
     for totals in game.totals:
         team = abbreviations.get(totals.team_id)

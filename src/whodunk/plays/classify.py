@@ -13,6 +13,9 @@ OTHER_LINE_FT = (22.15, 21.65)
 # Positions are whole feet, so within this of the line a shot can be on either side of it.
 MARGIN_FT = 0.75
 SAYS_THREE = re.compile(r"\b(three|3)[ -](point|pt)", re.IGNORECASE)
+# Neither a layup nor a dunk. ESPN's placeholders, such as "Not Available", name no kind of shot.
+JUMP_SHOT = re.compile(r"jump|hook|float|fade|pull|step ?back|bank|heave", re.IGNORECASE)
+HEAVE = "a heave, which is no attempt"
 
 
 class Label(NamedTuple):
@@ -24,10 +27,13 @@ class Label(NamedTuple):
 
 def classify(shot: Shot, league: str) -> Label:
     """Label a shot as free-throw, layup, dunk, two-point or three-point."""
-    typed = shot.kind not in ("", "Not Available")
+    typed = bool(_style(shot.kind) or JUMP_SHOT.search(shot.kind))
     points = _stated_points(shot)
     # The shooter's name is left out, since it can be Dunk or Tip.
-    style = _style(shot.kind if typed else SHOT_VERB.split(shot.text)[-1])
+    described = SHOT_VERB.split(shot.text)[-1]
+    if not shot.made and re.search(r"\bheave\b", f"{shot.kind} {described}", re.IGNORECASE):
+        return Label("three-point", HEAVE)
+    style = _style(shot.kind if typed else described)
     if style:
         expected = 1 if style == "free-throw" else 2
         if points in (None, expected):
@@ -40,10 +46,12 @@ def classify(shot: Shot, league: str) -> Label:
     label = Label("three-point" if points == 3 else "two-point")
     if points is None:
         label = _by_range(shot, league)
-    if label.action == "two-point" and not typed:
-        # Without a type, "two point shot" is also how layups and dunks read.
-        return Label("two-point", "no play type")
-    return label
+    # Without a type, "two point shot" is also how layups and dunks read, and a position alone
+    # may be a placeholder too.
+    from_range = points == 3 or SAYS_THREE.search(shot.text) or JUMP_SHOT.search(described)
+    if typed or (label.action == "three-point" and from_range):
+        return label
+    return Label(label.action, "no play type")
 
 
 def _stated_points(shot: Shot) -> int | None:

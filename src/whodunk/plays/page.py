@@ -44,12 +44,13 @@ def _summary(package: dict[str, Any]) -> dict[str, Any]:
     final = strip["status"]["desc"].startswith("Final")
     status = {"type": {"name": "STATUS_FINAL" if final else strip["status"]["desc"]}}
     chart = {shot["id"]: shot for shot in (package.get("shtChrt") or {}).get("plays", [])}
-    athletes = [
-        {"athlete": {"id": shot["athlete"].get("id"), "displayName": shot["athlete"].get("name")}}
-        for shot in chart.values()
-        if "athlete" in shot
-    ]
     team_ids = {side["homeAway"]: side["team"]["id"] for side in competitors}
+    plays = _plays(package, team_ids)
+    athletes = [
+        {"athlete": {"id": play["athlete"].get("id"), "displayName": play["athlete"].get("name")}}
+        for play in (*plays, *chart.values())
+        if play.get("athlete")
+    ]
     return {
         "header": {
             "id": strip["gid"],
@@ -58,16 +59,24 @@ def _summary(package: dict[str, Any]) -> dict[str, Any]:
         },
         "format": {"regulation": {"periods": package.get("fmt", {}).get("prds")}},
         "boxscore": {"players": [{"statistics": [{"athletes": athletes}]}]},
-        "plays": [_charted(play, chart.get(play["id"])) for play in _plays(package, team_ids)],
+        "plays": [_charted(play, chart.get(play["id"])) for play in plays],
     }
 
 
 def _plays(package: dict[str, Any], team_ids: dict[str, str]) -> list[dict[str, Any]]:
-    """The game page lists plays in short keys; the play-by-play page groups them by period."""
-    if "pbp" in package:
+    """The game page lists plays in short keys, and the play-by-play page in longer ones."""
+    if pbp := package.get("pbp"):
+        # Until February 2026, the plays were grouped by period.
+        periods = pbp.get("playGrps") or [pbp["plays"]]
         return [
-            {"scoringPlay": False, "team": {"id": team_ids.get(play.get("homeAway"))}} | play
-            for period in package["pbp"]["playGrps"]
+            {
+                "scoringPlay": False,
+                "team": {"id": team_ids.get(play.get("homeAway"))},
+                "homeScore": play.get("hmScr"),
+                "awayScore": play.get("awScr"),
+            }
+            | play
+            for period in periods
             for play in period
         ]
     return [
@@ -86,12 +95,13 @@ def _plays(package: dict[str, Any], team_ids: dict[str, str]) -> list[dict[str, 
 
 
 def _charted(play: dict[str, Any], shot: dict[str, Any] | None) -> dict[str, Any]:
-    """Only the shot chart has types, shooters and positions; off it, the text must do."""
-    if shot is None:
-        return play | {"shootingPlay": bool(SHOT_VERB.search(play.get("text", "")))}
+    """Type, shooter and position come from the shot chart, or else from the play itself."""
+    known = play | (shot or {})
+    kind = known.get("type") or {}
+    shooting = play.get("shootingPlay") or SHOT_VERB.search(play.get("text", ""))
     return play | {
-        "shootingPlay": True,
-        "type": {"text": shot.get("type", {}).get("txt")},
-        "participants": [{"athlete": shot.get("athlete")}],
-        "coordinate": shot.get("coordinate"),
+        "shootingPlay": bool(shot or shooting),
+        "type": {"text": kind.get("txt") or kind.get("text")},
+        "participants": [{"athlete": known.get("athlete")}],
+        "coordinate": known.get("coordinate"),
     }

@@ -31,6 +31,11 @@ def parse_game(reply: bytes, name: str) -> Game:
     if len(reply) > MAX_REPLY_BYTES:
         raise UserError(f"{name} is over the limit of {MAX_REPLY_BYTES // 10**6} MB. {REMEDY}")
     summary = _summary(reply, name)
+    if other := _other_format(summary):
+        raise UserError(
+            f"{name} is {other}, which whodunk does not read. "
+            "Give the game's ESPN id, or a reply saved from ESPN as it came."
+        )
     plays = summary.get("plays")
     if not plays or not isinstance(plays, list):
         raise UserError(
@@ -47,6 +52,20 @@ def parse_game(reply: bytes, name: str) -> Game:
             place[:2] = [f"play {shots[int(place[1])].get('id', 'without an id')}"]
         where = " ".join(map(str, place))
         raise UserError(f"{name} is damaged at {where}: {fault['msg']}. {REMEDY}") from None
+
+
+def _other_format(data: dict[str, Any]) -> str:
+    """What sound JSON is, if it is not ESPN's own. Else ""."""
+    game, plays = data.get("game"), data.get("plays")
+    if "resultSets" in data or (isinstance(game, dict) and "actions" in game):
+        return "the NBA's own play-by-play"
+    rows = plays if isinstance(plays, list) else []
+    fields = {field for play in rows if isinstance(play, dict) for field in play}
+    if fields & {"type.text", "type_text"}:
+        return "play-by-play in sportsdataverse's format"
+    if "header" not in data and "shootingPlay" not in fields and plays != []:
+        return "JSON of another kind than ESPN's play-by-play"
+    return ""
 
 
 def _summary(reply: bytes, name: str) -> dict[str, Any]:
