@@ -100,7 +100,12 @@ def test_a_task_drawn_in_cvat_is_scaled_and_keeps_one_label(court):
         court.whodunk("import", "in.xml", "--label", "shooter")
     court.whodunk("import", "in.xml", "--label", "shooter", "--video", "b")
     rows = rows_of(court)
-    assert rows[["time_s", "visible"]].to_numpy().tolist() == [[0.1, 1], [0.15, 0], [0.25, 1]]
+    assert rows[["time_s", "visible"]].to_numpy().tolist() == [
+        [0.1, 1],
+        [0.15, 0],
+        [0.2, 0],
+        [0.25, 1],
+    ]
     assert rows.loc[0, ["video", "x1", "y2", "actor"]].tolist() == ["b.mp4", 10, 90, "4"]
 
 

@@ -88,7 +88,7 @@ def import_(
 
     config = read_config(configfile)
     sheets = read_sheets(config.sheets_folder)
-    found = read_boxes(file, video, label or [])
+    found = read_boxes(file, sheets, video, label or [])
     edit = import_boxes(found, sheets, file, replace)
     kept = len(found) - len(edit.added)
     counts = f"added: {len(edit.added)}, already there: {kept}, removed: {len(edit.removed)}"

@@ -1,10 +1,8 @@
 """Boxes on their way between the project and a file of another tool."""
 
 import logging
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
-from pathlib import PurePosixPath
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -29,18 +27,20 @@ class Found:
     label: str
     actor: str = "0"
     time_s: float = np.nan  # finer than the frame
+    series: str = ""  # of the picture's name
+    keyframe: bool = True  # false for a box that CVAT filled in
+    rotation: float = 0.0  # degrees
+
+    def hidden_in(self, frame: int) -> "Found":
+        return replace(self, frame=frame, corners=None, time_s=np.nan, rotation=0.0)
 
 
-def picture_name(footage: Footage, frame: int) -> str:
-    return f"{footage.name}/frame_{frame:06d}.jpg"
-
-
-def parse_picture_name(name: str) -> tuple[str, int]:
-    """The video, from the folder, and the frame."""
-    path = PurePosixPath(name.replace("\\", "/"))
-    if not (number := re.search(r"(\d+)$", path.stem)):
-        raise ValueError(f"the picture {name} does not end in its frame number")
-    return path.parent.name, int(number[1])
+def without_copies(track: Sequence[Found]) -> list[Found]:
+    """CVAT copies the last box of a track that was not ended to every later frame."""
+    kept = sorted(track, key=lambda box: box.frame)
+    while len(kept) > 1 and not kept[-1].keyframe and kept[-1].corners == kept[-2].corners:
+        kept.pop()
+    return kept
 
 
 def sheet_boxes(sheets: Sheets, events: pd.DataFrame) -> pd.DataFrame:

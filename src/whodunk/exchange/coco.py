@@ -1,14 +1,16 @@
 """COCO's JSON for object detection, with a picture for each boxed frame."""
 
 import json
-from pathlib import Path
+from collections import defaultdict
+from pathlib import Path, PurePosixPath
 from typing import Any
 
 import pandas as pd
 
 from whodunk.actions import in_order
-from whodunk.exchange.boxes import Found, by_frame, parse_picture_name, picture_name
+from whodunk.exchange.boxes import Found, by_frame, without_copies
 from whodunk.exchange.footage import Library
+from whodunk.exchange.pictures import Picture, parse_picture_name, picture_name
 from whodunk.files import atomic, write_text
 from whodunk.framefile import encode
 from whodunk.video.read import Video
@@ -69,20 +71,56 @@ def read_coco(data: bytes) -> list[Found]:
         for image in images.values()
         for about in image.get("hidden", [])
     ]
+    tracks = defaultdict(list)
     for box in document["annotations"]:
         x, y, width, height = map(float, box["bbox"])
         corners, about = (x, y, x + width, y + height), box | box.get("attributes", {})
-        found.append(_found(images[box["image_id"]], corners, labels[box["category_id"]], about))
+        one = _found(images[box["image_id"]], corners, labels[box["category_id"]], about)
+        if {"track_id", "keyframe"} <= about.keys():  # as CVAT exports a track
+            tracks[one.video, one.series, one.label, about["track_id"]].append(one)
+        else:
+            found.append(one)
+    pictures = [_picture(image) for image in images.values()] if tracks else []
+    for track in map(without_copies, tracks.values()):
+        found += track + _hidden(track, pictures)
     return found
+
+
+def _hidden(track: list[Found], pictures: list[Picture]) -> list[Found]:
+    """CVAT gives a track a box in each picture from its first to its last, unless it is outside."""
+    first, boxed = track[0], {box.frame for box in track}
+    return [
+        first.hidden_in(frame)
+        for video, frame, series in pictures
+        if (video, series) == (first.video, first.series)
+        if first.frame < frame < track[-1].frame and frame not in boxed
+    ]
+
+
+def _picture(image: dict[str, Any]) -> Picture:
+    if "frame" in image:
+        folder = str(PurePosixPath(image.get("file_name", "")).parent)
+        picture = Picture(str(image.get("video", "")), int(image["frame"]), folder)
+    else:
+        picture = parse_picture_name(image["file_name"])
+    if "video_id" in image:
+        return picture._replace(series=f"{picture.series} of video {image['video_id']}")
+    return picture
 
 
 def _found(
     image: dict[str, Any], corners: tuple[float, ...] | None, label: str, about: dict[str, Any]
 ) -> Found:
-    if "frame" in image:
-        video, frame = str(image.get("video", "")), int(image["frame"])
-    else:
-        video, frame = parse_picture_name(image["file_name"])
-    size = float(image.get("width", 0)), float(image.get("height", 0))
-    actor = str(about.get("actor", about.get("track_id", 0)))
-    return Found(video, frame, corners, size, label, actor, float(about.get("time_s") or "nan"))
+    video, frame, series = _picture(image)
+    return Found(
+        video,
+        frame,
+        corners,
+        (float(image.get("width", 0)), float(image.get("height", 0))),
+        label,
+        actor=str(about.get("actor", about.get("track_id", 0))),
+        time_s=float(about.get("time_s") or "nan"),
+        series=series,
+        keyframe=bool(about.get("keyframe", True)),
+        rotation=float(about.get("rotation") or about.get("angle") or 0),
+    )

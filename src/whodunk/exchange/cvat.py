@@ -1,6 +1,9 @@
 """CVAT's XML 1.1. We write its form for video, and read that and the form for images."""
 
+import itertools
+import math
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
@@ -10,11 +13,14 @@ import pandas as pd
 
 from whodunk.actions import in_order
 from whodunk.boxes import CORNERS
-from whodunk.exchange.boxes import Found, by_frame, parse_picture_name
+from whodunk.errors import UserError
+from whodunk.exchange.boxes import Found, by_frame, without_copies
 from whodunk.exchange.footage import Footage
+from whodunk.exchange.pictures import parse_picture_name
 from whodunk.exchange.xmlfile import add, write_xml
 from whodunk.truth import NEARBY_S
 
+MAX_HIDDEN_FRAMES = 100_000  # each becomes a row
 SIDES = ("xtl", "ytl", "xbr", "ybr")
 ATTRIBUTES = {  # name: mutable, input type, default
     "actor": (False, "text", ""),
@@ -75,35 +81,55 @@ def _read_boxes(root: Element) -> Iterator[Found]:
         float(root.findtext(f"meta//original_size/{side}") or 0) for side in ("width", "height")
     ]
     for track in root.findall("track"):
-        boxes = track.findall("box")
-        # `outside` on a track's last box only ends it, unless that box is marked hidden.
-        if (
-            boxes
-            and boxes[-1].get("outside") == "1"
-            and _attributes(boxes[-1]).get("hidden") != "true"
-        ):
-            boxes.pop()
-        # CVAT exports a lone shape as a track of one frame. Together they show one actor.
-        actor = track.attrib["id"] if len(boxes) > 1 else "0"
-        for box in boxes:
-            yield _found(box, source, int(box.attrib["frame"]), size, track.attrib["label"], actor)
+        yield from _read_track(track, source, size)
     for image in root.findall("image"):
         for box in image.findall("box"):
-            video, frame = parse_picture_name(image.attrib["name"])
+            video, frame, series = parse_picture_name(image.attrib["name"])
             size = [float(image.get(side, 0)) for side in ("width", "height")]
-            yield _found(box, source or video, frame, size, box.attrib["label"], "0")
+            found = _found(box, source or video, frame, size, box.attrib["label"])
+            yield replace(found, series=series)
+
+
+def _read_track(track: Element, video: str, size: list[float]) -> list[Found]:
+    label = track.attrib["label"]
+    listed = [(int(box.attrib["frame"]), box) for box in track.findall("box")]
+    marked = {frame for frame, box in listed if _attributes(box).get("hidden") == "true"}
+    boxes = without_copies([_found(box, video, frame, size, label) for frame, box in listed])
+    filled = []
+    for box, following in itertools.pairwise(boxes):
+        # CVAT writes only the first frame of a hidden stretch. Our own export means one moment.
+        if box.corners or (box.frame in marked and not math.isnan(box.time_s)):
+            continue
+        if following.frame - box.frame > MAX_HIDDEN_FRAMES:
+            raise UserError(
+                f"a track of {label} is outside from frame {box.frame} to {following.frame}. "
+                "Split it there."
+            )
+        filled += map(box.hidden_in, range(box.frame + 1, following.frame))
+    # `outside` on a track's last box only ends it, unless that box is marked hidden.
+    if boxes and not boxes[-1].corners and boxes[-1].frame not in marked:
+        boxes.pop()
+    # CVAT exports a lone shape as a track of one frame. Together they show one actor.
+    actor = track.attrib["id"] if len(boxes) > 1 else "0"
+    boxes = sorted(boxes + filled, key=lambda box: box.frame)
+    return [replace(box, actor=box.actor or actor) for box in boxes]
 
 
 def _attributes(box: Element) -> dict[str, str]:
     return {each.attrib["name"]: each.text or "" for each in box.findall("attribute")}
 
 
-def _found(
-    box: Element, video: str, frame: int, size: list[float], label: str, actor: str
-) -> Found:
-    if float(box.get("rotation", 0)):
-        raise ValueError(f"the box in frame {frame} is rotated")
+def _found(box: Element, video: str, frame: int, size: list[float], label: str) -> Found:
     about = _attributes(box)
     corners = None if box.get("outside") == "1" else [float(box.attrib[side]) for side in SIDES]
-    time_s = float(about.get("time_s") or "nan")
-    return Found(video, frame, corners, size, label, about.get("actor") or actor, time_s)
+    return Found(
+        video,
+        frame,
+        corners,
+        size,
+        label,
+        actor=about.get("actor", ""),
+        time_s=float(about.get("time_s") or "nan"),
+        keyframe=box.get("keyframe") != "0",
+        rotation=float(box.get("rotation", 0)),
+    )

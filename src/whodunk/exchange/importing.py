@@ -9,12 +9,14 @@ from xml.etree.ElementTree import ParseError
 import numpy as np
 import pandas as pd
 
+from whodunk.actions import BASKETBALL, action_key
 from whodunk.boxes import CORNERS, area, clip_to, sizes
 from whodunk.errors import UserError, raise_together
-from whodunk.exchange.boxes import Found
+from whodunk.exchange.boxes import UNNAMED, Found
 from whodunk.exchange.coco import read_coco
 from whodunk.exchange.cvat import read_cvat
 from whodunk.exchange.footage import Footage, Library
+from whodunk.exchange.pictures import REMEDY
 from whodunk.sheets import Sheets
 from whodunk.sheets.edit import Edit, edit_sheet
 from whodunk.truth import LEAST_INSIDE
@@ -24,8 +26,14 @@ SAME_PX = 0.011  # CVAT keeps two decimals
 READERS = {".xml": ("CVAT 1.1", read_cvat), ".json": ("COCO", read_coco)}
 
 
-def read_boxes(path: Path, video: str | None, labels: list[str]) -> list[Found]:
+def read_boxes(path: Path, sheets: Sheets, video: str | None, labels: list[str]) -> list[Found]:
     """`video` overrides the file's own word. With `labels`, only their boxes are kept."""
+    found = _of_actors(_read_file(path), path, sheets, labels)
+    _require_known_videos(found, path, video)
+    return found if video is None else [dataclasses.replace(box, video=video) for box in found]
+
+
+def _read_file(path: Path) -> list[Found]:
     if path.suffix.lower() not in READERS:
         raise UserError(f"{path} is neither CVAT's .xml nor COCO's .json. Unpack a zip file first.")
     if path.stat().st_size > MOST_BYTES:
@@ -34,7 +42,9 @@ def read_boxes(path: Path, video: str | None, labels: list[str]) -> list[Found]:
         )
     kind, read = READERS[path.suffix.lower()]
     try:
-        found = read(path.read_bytes())
+        return read(path.read_bytes())
+    except UserError as error:
+        raise UserError(f"{path}: {error}") from None
     except (
         ParseError,
         ValueError,
@@ -47,27 +57,42 @@ def read_boxes(path: Path, video: str | None, labels: list[str]) -> list[Found]:
         cause = f"{error} is missing" if isinstance(error, KeyError) else error
         raise UserError(f"{path} cannot be read as {kind}: {cause}. Export it again.") from None
 
+
+def _of_actors(found: list[Found], path: Path, sheets: Sheets, labels: list[str]) -> list[Found]:
     known = sorted({box.label for box in found})
     if not known:
         raise UserError(f"{path} has no boxes. Draw rectangles, and export it again.")
     if unknown := set(labels) - set(known):
         raise UserError(f"{path} has no label {min(unknown)!r}. It has: {', '.join(known)}.")
-    found = [box for box in found if not labels or box.label in labels]
-    # Boxes that were not exported from here may well show every player, and the ball.
+    if labels:
+        return [box for box in found if box.label in labels]
+    remedy = f"Name the actor's label with --label. It has: {', '.join(known)}."
+    # An export labels each actor by the action. Any other label beside those may be the ball.
+    actions = {*BASKETBALL, UNNAMED, *sheets.events.action, *sheets.videos.action}
+    if len(known) > 1 and set(map(action_key, known)) - set(map(action_key, actions)):
+        raise UserError(f"{path} has several labels, and all would count as actors. {remedy}")
+    # Boxes that were not exported from here may well show every player.
     moments = Counter(
-        (box.video, box.frame) for box in found if box.corners and np.isnan(box.time_s)
+        (box.video, box.series, box.frame) for box in found if box.corners and np.isnan(box.time_s)
     )
-    if not labels and max(moments.values(), default=0) > 1:
+    if max(moments.values(), default=0) > 1:
         raise UserError(
-            f"{path} has several boxes in one frame, and all would count as actors. "
-            f"Name the actor's label with --label. It has: {', '.join(known)}."
+            f"{path} has several boxes in one frame, and all would count as actors. {remedy}"
         )
-    named = {box.video for box in found}
-    if video is None and "" in named:
+    return found
+
+
+def _require_known_videos(found: list[Found], path: Path, video: str | None) -> None:
+    series = {box.video: box.series for box in found}
+    if other := next((box for box in found if box.series != series[box.video]), None):
+        raise UserError(
+            f"{path} seems to mix the pictures of several videos: {other.series} and "
+            f"{series[other.video]}. {REMEDY}"
+        )
+    if video is None and "" in series:
         raise UserError(f"{path} does not say which video it is of. Name it with --video.")
-    if video is not None and len(named) > 1:
-        raise UserError(f"{path} holds {len(named)} videos. Leave out --video.")
-    return found if video is None else [dataclasses.replace(box, video=video) for box in found]
+    if video is not None and len(series) > 1:
+        raise UserError(f"{path} holds {len(series)} videos. Leave out --video.")
 
 
 def import_boxes(found: Sequence[Found], sheets: Sheets, source: Path, replace: bool) -> Edit:
@@ -115,6 +140,8 @@ def _rows(boxes: Sequence[Found], footage: Footage, source: Path) -> pd.DataFram
     outside = np.array([not 0 <= box.frame < count for box in boxes])
     refuse(outside, f"the video has only {count} frames. Check that it is the right one.")
     frames, visible = np.array([b.frame for b in boxes]), np.array([bool(b.corners) for b in boxes])
+    rotated = np.array([box.rotation % 180 != 0 for box in boxes])
+    refuse(visible & rotated, "the box is rotated. Redraw it upright.")
     drawn_on = np.array([box.size if min(box.size) > 0 else footage.size for box in boxes], float)
     corners = np.array([box.corners or [np.nan] * 4 for box in boxes], float)
     corners = (corners * np.tile(footage.size / drawn_on, 2)).round(6)
