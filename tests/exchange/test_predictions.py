@@ -32,6 +32,8 @@ def test_the_csv_reads_back_unchanged(predicted):
         (["--action", "Three Point", "--team", "lal"], {"a-001"}),
         (["--action", "dunk"], {"a-002", "b-002"}),
         (["--made"], {"a-001"}),
+        (["--player", "neal", "--player", "doncic"], {"a-001", "a-002"}),
+        (["--game", "a", "--game", "b", "--action", "dunk"], {"a-002", "b-002"}),
     ],
 )
 def test_filters(predicted, filters, clips):
@@ -79,6 +81,8 @@ def test_the_reel_marks_the_actor_of_each_chosen_play(predicted):
     ("arguments", "message"),
     [
         (["reel", "a.mp4"], "project's own files"),
+        (["reel", "a.mp4", "--overwrite"], "project's own files"),
+        (["csv", "-", "--player", "nobody", "--player", "luka"], "'nobody' fits none"),
         (["csv", "events.csv"], "project's own files"),
         (["reel", "reel.txt"], "one .mp4 file"),
         (["sportscode", "one.xml"], "Give a folder"),
@@ -91,3 +95,28 @@ def test_the_reel_marks_the_actor_of_each_chosen_play(predicted):
 def test_a_mistake_is_explained(predicted, arguments, message):
     with pytest.raises(UserError, match=message):
         predicted.whodunk("export", *arguments)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "existing"),
+    [
+        (["reel", "out/r.mp4", "--made", "--before", "0", "--after", "0.1"], "r.mp4"),
+        (["csv", "out/p.csv"], "p.csv"),
+        (["ava", "out/p.csv"], "p.csv"),
+        (["ava", "out/p.csv"], "p.pbtxt"),
+        (["sportscode", "out"], "b.xml"),
+        (["cvat", "out", "--predicted"], "b.xml"),
+        (["cvat", "out/one.xml", "--predicted", "--game", "a"], "one.xml"),
+        (["coco", "out/c.json", "--predicted"], "c.json"),
+        (["coco", "out/c.json", "--predicted", "--pictures", "out"], "b/frame_000018.jpg"),
+    ],
+)
+def test_a_file_is_overwritten_only_on_request(predicted, arguments, existing):
+    folder = predicted.folder / "out"
+    (mine := folder / existing).parent.mkdir(parents=True)
+    mine.write_bytes(b"mine")
+    with pytest.raises(UserError, match=f"{existing} exists already.*--overwrite"):
+        predicted.whodunk("export", *arguments)
+    assert [path.read_bytes() for path in folder.rglob("*.*")] == [b"mine"]
+    predicted.whodunk("export", *arguments, "--overwrite")
+    assert mine.read_bytes() != b"mine"

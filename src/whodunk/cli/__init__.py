@@ -5,13 +5,36 @@ import gc
 import io
 import logging
 import sys
+from collections import Counter
+from typing import Any
 
 import typer
+from typer.core import TyperGroup, TyperOption
 
 from whodunk.cli import align, annotate, detect, exchange, locate, plays, project, propose, ucf
 from whodunk.errors import UserError
 
+
+class Commands(TyperGroup):
+    """Refuses a repeated option that takes one value. Typer would keep the last without a word."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
+        name, command, rest = super().resolve_command(ctx, args)
+        assert command
+        trial = command.make_context(name, list(rest), ctx, resilient_parsing=True)
+        *_, given = command.make_parser(trial).parse_args(list(rest))
+        for option, count in Counter(given).items():
+            if (
+                count > 1
+                and isinstance(option, TyperOption)
+                and not (option.multiple or option.is_flag)
+            ):
+                raise UserError(f"{option.opts[0]} takes one value, but is repeated. Give it once.")
+        return name, command, rest
+
+
 app = typer.Typer(
+    cls=Commands,
     help="Find who did it in sports video. Data goes to stdout as CSV, progress to stderr.",
     no_args_is_help=True,
     add_completion=False,

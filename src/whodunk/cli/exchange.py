@@ -10,7 +10,7 @@ from whodunk.cli.plays import ConfigFile
 app = typer.Typer()
 
 Format = Literal["cvat", "coco", "csv", "ava", "sportscode", "reel"]
-Filter = Annotated[str | None, typer.Option(help="Keep only these clips.")]
+Filter = Annotated[list[str] | None, typer.Option(help="Keep only these clips. May be repeated.")]
 
 
 @app.command()
@@ -33,6 +33,9 @@ def export(
     pictures: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="coco: also save the frames there.")
     ] = None,
+    overwrite: Annotated[
+        bool, typer.Option("--overwrite", help="Replace the files of an earlier export.")
+    ] = False,
     configfile: ConfigFile = None,
 ) -> None:
     """Write boxes or predictions for another tool, or a highlight reel.
@@ -52,8 +55,8 @@ def export(
 
     config = read_config(configfile)
     given = {"player": player, "action": action, "team": team, "game": game, "split": split}
-    filters = {column: text for column, text in given.items() if text is not None}
-    asked = Export(config.sheets_folder, config.results, target, filters, made)
+    filters = {column: texts for column, texts in given.items() if texts}
+    asked = Export(config.sheets_folder, config.results, target, filters, made, overwrite)
     {
         "cvat": lambda: asked.cvat(predicted),
         "coco": lambda: asked.coco(predicted, pictures),

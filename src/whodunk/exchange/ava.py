@@ -17,7 +17,7 @@ log = logging.getLogger(__name__)
 
 
 def write_ava(
-    path: Path, predictions: pd.DataFrame, library: Library, classes: Sequence[str]
+    path: Path, label_map: Path, predictions: pd.DataFrame, library: Library, classes: Sequence[str]
 ) -> None:
     """Each whole second of a clip gets the box of the nearest sampled frame."""
     lines, missed = [], 0
@@ -42,4 +42,4 @@ def write_ava(
         f"item {{\n  name: {json.dumps(name, ensure_ascii=False)}\n  id: {number}\n}}\n"
         for number, name in enumerate(classes, 1)
     ]
-    write_text(path.with_suffix(".pbtxt"), "".join(items))
+    write_text(label_map, "".join(items))

@@ -2,6 +2,7 @@
 
 import json
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 from typing import Any
 
@@ -60,6 +61,14 @@ def write_coco(path: Path, boxes: pd.DataFrame, library: Library, pictures: Path
         "annotations": annotations,
     }
     write_text(path, json.dumps(document, allow_nan=False))
+
+
+def picture_names(boxes: pd.DataFrame, library: Library) -> Iterator[str]:
+    """The pictures that `write_coco` saves."""
+    for video, rows in boxes.groupby("video"):
+        footage = library[str(video)]
+        for frame in footage.nearest_frames(rows.time_s.to_numpy()):
+            yield picture_name(footage, frame)
 
 
 def read_coco(data: bytes) -> list[Found]:

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -13,7 +13,7 @@ from whodunk.csvfile import read_csv, write_csv
 from whodunk.errors import UserError
 from whodunk.exchange.ava import write_ava
 from whodunk.exchange.boxes import sheet_boxes
-from whodunk.exchange.coco import write_coco
+from whodunk.exchange.coco import picture_names, write_coco
 from whodunk.exchange.cvat import write_cvat
 from whodunk.exchange.footage import Footage, Library
 from whodunk.exchange.reel import write_reel
@@ -24,17 +24,22 @@ from whodunk.sheets.columns import COLUMNS
 
 
 class Export:
-    """`filters` choose clips by column, and `made` keeps the shots that went in."""
+    """`filters` choose clips by column, and `made` keeps the shots that went in.
+
+    Nothing is written if any of the files exists already, unless `overwrite` is set.
+    """
 
     def __init__(
         self,
         data: Path,
         results: Path,
         target: Path,
-        filters: Mapping[str, str],
+        filters: Mapping[str, Sequence[str]],
         made: bool = False,
+        overwrite: bool = False,
     ) -> None:
         self.results, self.target, self.filters, self.made = results, target, filters, made
+        self.overwrite = overwrite
         self.sheets = read_sheets(data)
         self.library = Library(self.sheets)
 
@@ -43,7 +48,10 @@ class Export:
             write_cvat(path, rows, footage)
 
     def coco(self, predicted: bool, pictures: Path | None) -> None:
-        write_coco(self._file(".json"), self._boxes(predicted), self.library, pictures)
+        path, boxes = self._file(".json"), self._boxes(predicted)
+        if pictures:
+            self._require_writable(pictures / name for name in picture_names(boxes, self.library))
+        write_coco(path, boxes, self.library, pictures)
 
     def csv(self) -> None:
         write_csv(
@@ -52,7 +60,10 @@ class Export:
 
     def ava(self) -> None:
         classes = in_order(read_predictions(self.results).action)  # the same ids under any filter
-        write_ava(self._file(".csv"), self._predictions(), self.library, classes)
+        path = self._file(".csv")
+        label_map = path.with_suffix(".pbtxt")
+        self._require_writable([label_map])
+        write_ava(path, label_map, self._predictions(), self.library, classes)
 
     def sportscode(self, before_s: float, after_s: float) -> None:
         for path, rows, footage in self._each_video(self._predictions()):
@@ -79,23 +90,34 @@ class Export:
     def _file(self, suffix: str) -> Path:
         if self.target.suffix.lower() != suffix:
             raise UserError(f"This format is one {suffix} file. Give a name that ends so.")
+        self._require_writable([self.target])
+        return self.target
+
+    def _require_writable(self, paths: Iterable[Path]) -> None:
         own = [*(self.sheets.folder / name for name in COLUMNS), *self.sheets.videos.path]
         own += [
             *self.sheets.videos.plays,
             self.results / "predictions.csv",
             self.results / "events.csv",
         ]
-        if os.path.realpath(self.target) in map(os.path.realpath, own):
-            raise UserError(f"{self.target} is one of the project's own files. Give another name.")
-        return self.target
+        protected = set(map(os.path.realpath, own))
+        for path in paths:
+            if os.path.realpath(path) in protected:
+                raise UserError(f"{path} is one of the project's own files. Give another name.")
+            if path.exists() and not self.overwrite:
+                raise UserError(f"{path} exists already. Give another name, or add --overwrite.")
 
-    def _each_video(self, rows: pd.DataFrame) -> Iterator[tuple[Path, pd.DataFrame, Footage]]:
+    def _each_video(self, rows: pd.DataFrame) -> list[tuple[Path, pd.DataFrame, Footage]]:
         """A target that ends in .xml takes a single video, and a folder any number."""
         single = self.target.suffix.lower() == ".xml"
         if single and (count := rows.video.nunique()) > 1:
             raise UserError(
                 f"This format has a file a video, and there are {count}. Give a folder."
             )
+        files = []
         for video, its_rows in rows.groupby("video"):
             footage = self.library[str(video)]
-            yield self.target if single else self.target / f"{footage.name}.xml", its_rows, footage
+            path = self.target if single else self.target / f"{footage.name}.xml"
+            files.append((path, its_rows, footage))
+        self._require_writable(path for path, _, _ in files)
+        return files

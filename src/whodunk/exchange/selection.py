@@ -3,7 +3,7 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
@@ -21,13 +21,19 @@ def read_predictions(results: Path) -> pd.DataFrame:
     return read_csv(path)
 
 
-def select(rows: pd.DataFrame, wanted: Mapping[str, str]) -> pd.DataFrame:
-    """By column. A name may be typed without accents, or in part, as long as only one fits."""
-    names = {column: _meant(text, column, rows[column]) for column, text in wanted.items()}
-    for column, name in names.items():
-        rows = rows[rows[column] == name]
+def select(rows: pd.DataFrame, wanted: Mapping[str, Sequence[str]]) -> pd.DataFrame:
+    """The rows that have one of the wanted names in each column.
+
+    A name may be typed without accents, or in part, as long as only one fits.
+    """
+    meant = {
+        column: [_meant(text, column, rows[column]) for text in texts]
+        for column, texts in wanted.items()
+    }
+    for column, names in meant.items():
+        rows = rows[rows[column].isin(names)]
     if rows.empty:
-        asked = " and ".join(f"{column} {name}" for column, name in names.items())
+        asked = " and ".join(f"{column} {' or '.join(names)}" for column, names in meant.items())
         raise UserError(f"No clip has {asked}. Leave out a filter.")
     return rows
 
