@@ -1,7 +1,8 @@
 import pytest
 
+from whodunk.errors import UserError
 from whodunk.sheets.columns import read_sheet
-from whodunk.sheets.edit import Edit, edit_sheet
+from whodunk.sheets.edit import Edit, Snapshot, edit_sheet, replace_content
 
 BOX = {"video": "-a;b.mp4", "time_s": 1.125, "x1": 1.5, "y1": 2.0, "x2": 30.0, "y2": 40.0}
 
@@ -48,3 +49,31 @@ def test_a_linked_sheet_stays_a_link(tmp_path):
     (tmp_path / "events.csv").symlink_to("shared.csv")
     edit_sheet(tmp_path / "events.csv", Edit([{"video": "a.mp4", "time_s": 2.0}]))
     assert (tmp_path / "shared.csv").read_text() == "video,time_s\na.mp4,2\n"
+
+
+def test_a_row_keeps_its_id_while_others_come_and_go(tmp_path):
+    path = tmp_path / "events.csv"
+    path.write_text("video,time_s,note\na.mp4,1,x\n\nb.mp4,2,y\nc.mp4,3,z\n")
+    sheet = Snapshot.read(path).edited(Edit(removed={2}))
+    added = sheet.next_id
+    sheet = sheet.edited(Edit([{"video": "d.mp4", "time_s": 4}], {4: {"time_s": 7}}, {5}))
+    sheet = sheet.edited(Edit(changed={added: {"time_s": 8}}))
+    assert sheet.content == b"video,time_s,note\n\nb.mp4,7,y\nd.mp4,8,\n"
+    assert (sheet.has_own_cells(4), sheet.has_own_cells(added)) == (True, False)
+
+
+@pytest.mark.parametrize("old", [None, b"video,time_s\na.mp4,1\n"])
+def test_a_sheet_that_changed_since_it_was_read_is_not_overwritten(tmp_path, old):
+    path = tmp_path / "events.csv"
+    path.write_text("video,time_s\nb.mp4,1\n")
+    with pytest.raises(UserError, match="edited elsewhere"):
+        replace_content(path, old, b"video,time_s\n")
+    assert path.read_text() == "video,time_s\nb.mp4,1\n"
+
+
+def test_an_edit_that_would_make_other_numbers_ambiguous_is_refused(tmp_path):
+    path, text = tmp_path / "events.csv", "video;time_s\na.mp4;1.125\na.mp4;2.5\n"
+    path.write_text(text)
+    with pytest.raises(UserError, match=r"Write it as 1\.1250"):
+        edit_sheet(path, Edit(removed={3}))
+    assert path.read_text() == text
