@@ -1,4 +1,6 @@
+import os
 import shutil
+from unittest.mock import Mock
 
 import numpy as np
 import pandas as pd
@@ -8,6 +10,7 @@ from court import person
 from whodunk.annotate.desk import Desk
 from whodunk.annotate.order import most_useful_first
 from whodunk.errors import UserError
+from whodunk.truth import actor_boxes
 
 
 def desk_of(court):
@@ -45,8 +48,109 @@ def test_a_fix_replaces_only_the_rows_around_its_frame(court):
     assert boxes[0, 3:5].tolist() == [[10, 10, 50, 90], [0, 20, 60, 180]]
     assert np.isnan(boxes[..., 0]).sum() == np.isnan(boxes[0, 5, 0]) == 1
     sheet = pd.read_csv(court.folder / "boxes.csv")
-    assert sheet.note.tolist() == [f"n{frame}" for frame in sheet.frame]
-    assert len(sheet) > 75
+    assert sheet.note.tolist() == [f"n{frame}" for frame in range(80)]
+
+
+def test_clearing_a_frame_does_not_send_the_next_box_to_another_row(court):
+    desk, sheet = desk_of(court), court.folder / "boxes.csv"
+    for name in ("a-001", "b-001", "a-002"):
+        pick(desk, name, 0)
+    desk.mark(desk.clip("a-001"), {2: None})
+    expected = pd.read_csv(sheet)
+    expected.loc[16, ["x1", "y1", "x2", "y2"]] = [10, 10, 50, 90]
+    desk.mark(desk.clip("b-001"), {8: (10, 10, 50, 90)})
+    pd.testing.assert_frame_equal(pd.read_csv(sheet), expected)
+
+
+def test_an_outside_edit_of_the_same_size_and_date_is_noticed(court):
+    desk, sheet = desk_of(court), court.folder / "events.csv"
+    (header, *rows), stat = sheet.read_text().splitlines(keepends=True), sheet.stat()
+    sheet.write_text("".join([header, *reversed(rows)]))
+    os.utime(sheet, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    with pytest.raises(UserError, match="edited elsewhere"):
+        desk.move_release(desk.clip("b-001"), 0.8)
+    desk.refresh()
+    desk.move_release(desk.clip("b-001"), 0.8)
+    assert sheet.read_text() == header + rows[1] + rows[0].replace(",1,", ",0.8,")
+
+
+def test_a_release_never_moves_into_its_neighbours_row(court):
+    sheet = court.folder / "events.csv"
+    sheet.write_text("video,time_s,action,note\nb.mp4,1,dunk,first\nb.mp4,1.3,dunk,second\n")
+    court.cut()
+    desk = desk_of(court)
+    desk.move_release(desk.clip("b-001"), 1.25)
+    with pytest.raises(UserError, match="taken for its neighbour's"):
+        desk.move_release(desk.clip("b-002"), 2)
+    desk.move_release(desk.clip("b-001"), 0.9)
+    assert pd.read_csv(sheet).time_s.tolist() == [0.9, 1.3]
+
+
+@pytest.mark.parametrize("mark", [(20, 20, 60, 99), "hidden"])
+@pytest.mark.parametrize("moment", ["1,", "1.03,", ",20", "0.97,19"])
+def test_a_replaced_box_keeps_the_users_own_cells(court, moment, mark):
+    sheet = court.folder / "boxes.csv"
+    sheet.write_text(f"video,time_s,frame,x1,y1,x2,y2,by,\na.mp4,{moment},10,10,50,90,Ann,sure\n")
+    desk = desk_of(court)
+    desk.mark(desk.clip("a-001"), {5: mark})
+    [(_, row)] = pd.read_csv(sheet).iterrows()
+    assert (row.by, row.iloc[8]) == ("Ann", "sure")
+    desk = desk_of(court)
+    state = desk.state(desk.clip("a-001"))
+    assert (state["marks"][5], state["noted"][5]) == (mark, True)
+
+
+def test_a_box_in_an_empty_frame_replaces_no_row(court):
+    sheet, rows = court.folder / "boxes.csv", "video,time_s,x1,y1,x2,y2\n"
+    rows += "a.mp4,1,10,10,50,90\na.mp4,1.3,12,10,52,90\n"
+    sheet.write_text(rows)
+    desk = desk_of(court)
+    assert desk.state(desk.clip("a-001"))["marks"][8] is None
+    desk.mark(desk.clip("a-001"), {8: (14, 10, 54, 90)})
+    assert sheet.read_text() == rows + "a.mp4,1.35,14,10,54,90\n"
+
+
+def test_a_change_that_would_hand_the_other_boxes_to_a_neighbour_is_refused(court):
+    desk, sheet = desk_of(court), court.folder / "boxes.csv"
+    pick(desk, "b-001", 0)
+    before = sheet.read_bytes()
+    for marks in (dict.fromkeys(range(4)), {5: (250, 60, 280, 140)}):
+        with pytest.raises(UserError, match="The next run would"):
+            desk.mark(desk.clip("b-001"), marks)
+    assert sheet.read_bytes() == before
+
+
+def test_a_neighbours_rows_under_the_same_actor_are_not_overwritten(court):
+    times_s = court.times("b")
+    rows = [f"b.mp4,{t},10,10,50,90" for t in times_s[0, :6]]
+    rows += [f"b.mp4,{t},200,10,240,90" for t in times_s[0, 6:]]
+    text = "\n".join(["video,time_s,x1,y1,x2,y2", *rows, ""])
+    (court.folder / "boxes.csv").write_text(text)
+    desk = desk_of(court)
+    with pytest.raises(UserError, match="belongs to another clip"):
+        pick(desk, "b-001", 0)
+    assert (court.folder / "boxes.csv").read_text() == text
+
+
+def test_a_save_neither_parses_the_sheets_nor_reads_other_clips_boxes(court, monkeypatch):
+    far = "".join(f"a.mp4,{100 + 5 * n},10,10,50,90,{n + 1}\n" for n in range(50))
+    (court.folder / "boxes.csv").write_text("video,time_s,x1,y1,x2,y2,actor\n" + far)
+    desk, read = desk_of(court), Mock(wraps=actor_boxes)
+    monkeypatch.delattr("whodunk.annotate.desk.read_sheets")
+    monkeypatch.setattr("whodunk.annotate.labels.actor_boxes", read)
+    pick(desk, "a-001", 0)
+    desk.refresh()
+    assert max(len(call.args[0]) for call in read.call_args_list) == 9
+
+
+def test_undo_names_the_clip_after_a_new_cut_has_renumbered_it(court):
+    desk = desk_of(court)
+    pick(desk, "b-001", 0)
+    with (court.folder / "events.csv").open("a") as sheet:
+        sheet.write("b.mp4,0.2,dunk,\n")
+    court.cut()
+    desk.refresh()
+    assert desk.undo() == "b-002"
 
 
 def test_frames_between_two_drawn_ones_are_interpolated(court):

@@ -11,36 +11,36 @@ import numpy as np
 import pandas as pd
 
 from whodunk.annotate.clips import Clip, candidates_path, read_game, read_guesses
-from whodunk.annotate.labels import Mark, VideoLabels
+from whodunk.annotate.labels import COLUMNS, Mark, VideoLabels
+from whodunk.annotate.marking import mark_frames
 from whodunk.annotate.order import most_useful_first, progress_by_class
-from whodunk.annotate.releases import Release, find_releases, release_edit
+from whodunk.annotate.releases import check_releases, find_releases, release_edit
 from whodunk.boxes import CORNERS
 from whodunk.errors import UserError
-from whodunk.files import atomic
 from whodunk.framefile import encode
+from whodunk.provenance import digest
 from whodunk.sheets import read_sheets
-from whodunk.sheets.edit import Edit, edit_sheet
+from whodunk.sheets.edit import Snapshot, read_content, replace_content
+from whodunk.truth import SAME_MOMENT_S
 from whodunk.video.read import Video
 
 PREPARE = "whodunk run --until detect_players"
-MOST_UNDO = 100
+MAX_UNDO = 100
+SHEETS = ("videos.csv", "events.csv", "boxes.csv")
 
 
 @dataclass(frozen=True)
 class Change:
-    clip: str
+    clip: Clip
     sheet: Path
     before: bytes | None
-    after: bytes
+    after: bytes | None
+
+    def apply(self) -> None:
+        replace_content(self.sheet, self.before, self.after)
 
     def revert(self) -> None:
-        if self.before is None:
-            self.sheet.unlink()
-            return
-        mode = self.sheet.stat().st_mode
-        with atomic(self.sheet.resolve()) as draft:
-            draft.write_bytes(self.before)
-            draft.chmod(mode)
+        replace_content(self.sheet, self.after, self.before)
 
 
 class Desk:
@@ -48,13 +48,16 @@ class Desk:
 
     def __init__(self, data: Path, results: Path, wanted: int) -> None:
         self.data, self.results, self.wanted = data, results, wanted
-        self.changes: deque[Change] = deque(maxlen=MOST_UNDO)
+        self.changes: deque[Change] = deque(maxlen=MAX_UNDO)
+        self.labels: dict[str, VideoLabels] = {}
         self._load()
 
     def refresh(self) -> None:
         """Take in what a spreadsheet or a run has changed meanwhile."""
-        if self._seen != self._stamps():
+        if self._results_seen != self._stamps():
             self._load()
+        elif any(read_content(path) != seen for path, seen in self._sheets_seen.items()):
+            self._read_sheets()
 
     def overview(self) -> dict[str, Any]:
         rows = []
@@ -91,12 +94,20 @@ class Desk:
         }
 
     def state(self, clip: Clip) -> dict[str, Any]:
+        """`revision` lets a request say which state the user was looking at."""
         labels = self.labels[clip.video]
-        return {
+        shown = labels.shown(clip)
+        gaps_s = np.abs(shown.time_s.to_numpy() - clip.times_s[:, None])
+        noted_s = [
+            row.frame_s for row in shown.itertuples() if self._boxes.has_own_cells(row.Index)
+        ]
+        state = {
             "marks": labels.marks(clip),
-            "given": labels.given(clip).tolist(),
+            "given": (gaps_s <= SAME_MOMENT_S).any(1).tolist(),  # not merely between two rows
+            "noted": np.isin(clip.times_s, noted_s).tolist(),  # with cells in the user's columns
             "release_s": self.releases[clip].time_s,
         }
+        return state | {"revision": digest(repr([state, sorted(shown.time_s)]))}
 
     def picture(self, clip: Clip, time_s: float) -> bytes:
         """Any moment of the clip's video, to look for a release outside its frames."""
@@ -106,7 +117,16 @@ class Desk:
     def mark(self, clip: Clip, marks: Mapping[int, Mark]) -> None:
         if not set(marks) <= set(range(len(clip.times_s))):
             raise UserError(f"Clip {clip.name} has no such frame. Reload the page.")
-        self._save(clip, "boxes.csv", self.labels[clip.video].edit(clip, marks))
+        edit, labels = mark_frames(self.labels[clip.video], clip, marks, self._boxes.next_id)
+        if labels.rows.sort_index().equals(self.labels[clip.video].rows.sort_index()):
+            return
+        after = self._boxes.edited(edit)
+        change = Change(clip, after.path, self._boxes.content, after.content)
+        change.apply()
+        self.changes.append(change)
+        # Rows keep their ids, so the other videos' labels hold and the sheet is not read again.
+        self._boxes, self.labels[clip.video] = after, labels
+        self._sheets_seen[after.path] = after.content
 
     def move_release(self, clip: Clip, time_s: float) -> None:
         """Boxes belong to moments of the video, so they stay as they are."""
@@ -114,72 +134,76 @@ class Desk:
         if not 0 <= time_s <= video.duration_s:
             raise UserError(f"{time_s:.2f} s is outside {clip.video}. Step back into it.")
         time_s = round(video.at(time_s).time_s, 4)
-        self._save(clip, "events.csv", release_edit(clip, self.releases[clip], time_s))
-
-    def undo(self) -> str:
-        """The name of the clip whose change was taken back."""
-        if not self.changes:
-            raise UserError("There is nothing to undo.")
-        last = self.changes[-1]
-        if not last.sheet.exists() or last.sheet.read_bytes() != last.after:
-            raise UserError(f"{last.sheet} was edited elsewhere since, and undo would lose that.")
-        self.changes.pop().revert()
-        self._read_sheets(self.clips.get(last.clip))
-        return last.clip
-
-    def _save(self, clip: Clip, name: str, edit: Edit) -> None:
-        if edit == Edit():
+        if time_s == self.releases[clip].time_s:
             return
-        sheet = self.data / name
-        before = sheet.read_bytes() if sheet.exists() else None
-        edit_sheet(sheet, edit)
-        change = Change(clip.name, sheet, before, sheet.read_bytes())
+        wanted = {other: release.time_s for other, release in self.releases.items()}
+        after = self._events.edited(release_edit(clip, self.releases[clip], time_s))
+        change = Change(clip, after.path, self._events.content, after.content)
+        change.apply()
         try:
-            self._read_sheets(clip)
-        except UserError:  # such as two events at one moment: never leave a sheet unreadable
+            self._read_sheets()
+            check_releases(self.releases, wanted | {clip: time_s})
+        except UserError:  # such as two events at one moment
             change.revert()
+            self._read_sheets()
             raise
         self.changes.append(change)
 
+    def undo(self) -> str:
+        """The name of the clip whose change was taken back, which a new cut may have changed."""
+        if not self.changes:
+            raise UserError("There is nothing to undo.")
+        self.changes[-1].revert()
+        was = self.changes.pop().clip
+        self._read_sheets()
+        return min(
+            self.clips.values(),
+            key=lambda clip: (clip.video != was.video, abs(clip.event_s - was.event_s)),
+        ).name
+
     def _stamps(self) -> list[tuple[Path, int, int]]:
-        paths = [*self.data.glob("*.csv"), *self.results.glob("predictions.csv")]
-        paths += self.results.glob("frames/[!.]*.h5")
+        paths = [*self.results.glob("predictions.csv"), *self.results.glob("frames/[!.]*.h5")]
         return sorted((path, path.stat().st_mtime_ns, path.stat().st_size) for path in paths)
 
     def _load(self) -> None:
+        seen = self._stamps()
         self._video = lru_cache(1)(Video)  # kept open, so that a step forward needs no seek
         self._frame_times = cache(_frame_times)
         files = self.results.glob("frames/[!.]*.h5")
         self._cut = {path.stem: read_game(path) for path in sorted(files)}
         self._read_sheets()
-        if not self.clips:
-            raise UserError(f"There are no clips in {self.results} yet. Make them with: {PREPARE}")
-        self.guesses = read_guesses(self.results / "predictions.csv", list(self.clips.values()))
+        clips = [clip for game in self._cut.values() for clip in game]
+        self.guesses = read_guesses(self.results / "predictions.csv", clips)
         self.scores = {name: rows.score.mean() for name, rows in self.guesses.items()}
+        self._results_seen = seen
 
-    def _read_sheets(self, changed: Clip | None = None) -> None:
-        """After a change to one clip, only the labels of its video are worked out again."""
-        seen, sheets = self._stamps(), read_sheets(self.data)
-        self.videos = {row.video: row for row in sheets.videos.itertuples()}
-        if changed is None:
-            self.releases: dict[Clip, Release] = {}
-            self.labels: dict[str, VideoLabels] = {}
-        for video in [changed.video] if changed else self.videos:
-            game, path = self.videos[video].game, self.videos[video].path
-            cut = [clip for clip in self._cut.get(game, []) if clip.video == video]
-            releases = find_releases(cut, sheets.events[sheets.events.game == game])
-            if not releases:
-                continue
-            rows = sheets.boxes[sheets.boxes.video == video]
-            if rows.time_s.isna().any():
-                rows = rows.assign(
-                    time_s=rows.time_s.fillna(rows.frame.map(self._frame_times(path)))
-                )
-            self.releases |= releases
-            times = {clip: release.time_s for clip, release in releases.items()}
-            self.labels[video] = VideoLabels(rows.dropna(subset="time_s"), times)
-        self.clips = {clip.name: clip for clip in self.releases}
-        self._seen = seen
+    def _read_sheets(self) -> None:
+        """Row ids start anew here, so all that holds one is replaced together, or not at all."""
+        seen = {self.data / name: read_content(self.data / name) for name in SHEETS}
+        sheets = read_sheets(self.data)
+        boxes, events = (Snapshot.read(self.data / name) for name in ("boxes.csv", "events.csv"))
+        if any(snapshot.content != seen[snapshot.path] for snapshot in (boxes, events)):
+            raise UserError(f"A sheet in {self.data} changed while it was read. Try again.")
+
+        videos = {row.video: row for row in sheets.videos.itertuples()}
+        releases, labels = {}, {}
+        for video, about in videos.items():
+            cut = [clip for clip in self._cut.get(about.game, []) if clip.video == video]
+            if found := find_releases(cut, sheets.events[sheets.events.game == about.game]):
+                rows = self._timed(sheets.boxes[sheets.boxes.video == video], about.path)
+                times = {clip: release.time_s for clip, release in found.items()}
+                labels[video] = VideoLabels(rows, times, self.labels.get(video))
+                releases |= found
+        if not releases:
+            raise UserError(f"There are no clips in {self.results} yet. Make them with: {PREPARE}")
+        self.videos, self.releases, self.labels = videos, releases, labels
+        self.clips = {clip.name: clip for clip in releases}
+        self._boxes, self._events, self._sheets_seen = boxes, events, seen
+
+    def _timed(self, rows: pd.DataFrame, path: str) -> pd.DataFrame:
+        if rows.time_s.isna().any():
+            rows = rows.assign(time_s=rows.time_s.fillna(rows.frame.map(self._frame_times(path))))
+        return rows.dropna(subset="time_s").set_index("row")[COLUMNS]
 
 
 def _frame_times(path: str) -> pd.Series:

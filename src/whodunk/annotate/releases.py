@@ -1,5 +1,6 @@
 """Each clip's release as events.csv has it now, which the next run will cut around."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import pandas as pd
@@ -8,13 +9,13 @@ from whodunk.annotate.clips import Clip
 from whodunk.errors import UserError
 from whodunk.sheets.edit import Edit
 
-MOST_MOVE_S = 10.0
+MAX_MOVE_S = 10.0
 
 
 @dataclass(frozen=True)
 class Release:
     time_s: float
-    row: int | None = None  # of events.csv
+    row: int | None = None  # its id in the snapshot of events.csv
 
 
 def find_releases(clips: list[Clip], events: pd.DataFrame) -> dict[Clip, Release]:
@@ -40,15 +41,25 @@ def find_releases(clips: list[Clip], events: pd.DataFrame) -> dict[Clip, Release
     ]
     taken = set()
     for moved_s, clip, release in sorted(pairs, key=lambda pair: pair[0]):
-        if moved_s <= MOST_MOVE_S and clip not in found and release not in taken:
+        if moved_s <= MAX_MOVE_S and clip not in found and release not in taken:
             found[clip] = release
             taken.add(release)
     return {clip: found[clip] for clip in clips if clip in found}
 
 
 def release_edit(clip: Clip, release: Release, time_s: float) -> Edit:
-    if abs(time_s - clip.event_s) > MOST_MOVE_S:
-        raise UserError(f"A release moves at most {MOST_MOVE_S:g} s here. Edit events.csv instead.")
+    if abs(time_s - clip.event_s) > MAX_MOVE_S:
+        raise UserError(f"A release moves at most {MAX_MOVE_S:g} s here. Edit events.csv instead.")
     if release.row is None:
         return Edit([{"video": clip.video, "time_s": time_s, "play_id": clip.play_id}])
     return Edit(changed={release.row: {"time_s": time_s}})
+
+
+def check_releases(found: Mapping[Clip, Release], wanted: Mapping[Clip, float]) -> None:
+    """Refuse a move after which a clip would be matched with another clip's row."""
+    for clip, time_s in wanted.items():
+        if clip not in found or found[clip].time_s != time_s:
+            raise UserError(
+                f"The event of {clip.name} could then be taken for its neighbour's. "
+                "Cut the clips again with `whodunk run` first, or edit events.csv."
+            )

@@ -25,6 +25,7 @@ HEADERS = {
 class Change(BaseModel):
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
     version: str
+    revision: str | None = None  # of the state that the change was made on
     marks: dict[int, Mark] = {}
     release_s: float | None = None
 
@@ -96,8 +97,13 @@ def make_app(desk: Desk) -> Flask:
         with lock:
             desk.refresh()
             clip = desk.clip(name, wanted.version)
-            desk.mark(clip, wanted.marks)
-            if wanted.release_s is not None:
+            if wanted.revision not in (None, desk.state(clip)["revision"]):
+                raise UserError(f"Clip {name} was changed elsewhere. Look at it, and try again.")
+            if wanted.release_s is None:
+                desk.mark(clip, wanted.marks)
+            elif wanted.marks:
+                raise UserError("Send marks and a release as two changes.")
+            else:
                 desk.move_release(clip, wanted.release_s)
             return desk.state(clip)
 
