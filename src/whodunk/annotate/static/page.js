@@ -1,9 +1,11 @@
 // Every change goes to the server at once, and the page shows what the sheets then say.
 
 import { STYLES, around, fit, paint, under } from "./draw.js";
+import { followed, hasMark, madeByHand, releaseFrame } from "./marks.js";
 
 const FINE_STEPS = 3; // from one sampled frame to the next
-const LEAST_DRAG_PX = 6;
+const MIN_DRAG_PX = 20; // on the screen; a shorter move is a click that slipped
+const MIN_SIDE_PX = 8; // of a drawn box, on the screen
 const MODES = {
   fix: "Click the actor, for this frame only.",
   onward: "Click the actor, for this frame and those further from the release.",
@@ -13,38 +15,83 @@ const $ = (id) => document.getElementById(id);
 const stage = $("stage");
 const pictures = new Map();
 const visited = [];
-let clip, queue, step, mode, guessShown, pointer, pressed, onStage;
-let waiting = Promise.resolve();
+const tasks = []; // the first is running
+let clip, queue, step, mode, guessShown, pointer, pressed, onStage, typing;
+let failures = []; // each has a message, and the `parts` that went unsaved: frames, or "release_s"
 
 const frames = () => clip.times_s.map((_, frame) => frame);
 const current = () => (step / FINE_STEPS in clip.times_s ? step / FINE_STEPS : null);
+const nearest = () => Math.max(0, Math.min(clip.times_s.length - 1, Math.round(step / FINE_STEPS)));
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 const corners = ([x, y], [u, v]) => [Math.min(x, u), Math.min(y, v), Math.max(x, u), Math.max(y, v)];
 
 // One task at a time, so that quick keys act on what the keys before them left.
-function run(task) {
-  waiting = waiting.then(task).catch((error) => say(error.message, true)).then(() => clip && show());
+async function run(task) {
+  if (tasks.push(task) > 1) return;
+  while (tasks.length) {
+    await Promise.resolve().then(tasks[0]).then(show).catch(fail);
+    tasks.shift();
+  }
 }
 
-function say(text, failed = false) {
-  Object.assign($("status"), { textContent: text, className: failed ? "failed" : "" });
+// Keys that were pressed ahead counted on the running task going through.
+const dropWaiting = () => tasks.splice(1);
+
+function fail({ message, parts }) {
+  dropWaiting();
+  failures = [...failures.filter((other) => other.message !== message), { message, parts }];
+  say("");
+  show();
+}
+
+// A failure stays in sight until its change is saved after all, or Esc dismisses it.
+function say(text) {
+  $("status").textContent = failures.map(({ message }) => message).join("\n") || text;
+  $("status").className = failures.length ? "failed" : "";
+}
+
+const unlessFailed = (action) => (...given) => (failures.length ? dropWaiting() : action(...given));
+
+function unsaved(reason, parts) {
+  const where = String(parts) === String(current()) ? ` in frame ${current() + 1}` : "";
+  return Object.assign(new Error(`Not saved${where}: ${reason}`), { parts: parts.map(String) });
 }
 
 async function ask(path, change) {
   const headers = { "Content-Type": "application/json" };
   const reply = await fetch(path, change && { method: "POST", headers, body: JSON.stringify(change) })
-    .catch(() => Promise.reject(new Error("Not saved: whodunk annotate has stopped. Start it again.")));
+    .catch(() => Promise.reject(new Error("whodunk annotate has stopped. Start it again.")));
   const answer = await reply.json();
   if (!reply.ok) throw new Error(answer.error);
   return answer;
 }
 
 async function save(change) {
+  const { name, version, revision } = clip;
+  const parts = Object.keys(change.marks ?? change);
   say("Saving…");
-  Object.assign(clip, await ask(`/clips/${clip.name}`, { version: clip.version, ...change }));
+  try {
+    Object.assign(clip, await ask(`/clips/${name}`, { version, revision, ...change }));
+  } catch (error) {
+    const now = await ask(`/clips/${name}`).catch(() => null); // it may have been changed elsewhere
+    if (now?.version === version) clip = now;
+    throw unsaved(error.message, parts);
+  }
+  failures = failures.filter((failure) => !failure.parts?.every((part) => parts.includes(part)));
   show();
   await listClips();
-  say("Saved");
+  say(clip.revision === revision ? "Nothing changed" : "Saved");
+}
+
+async function agrees(question) {
+  const dialog = $("question");
+  dialog.querySelector("p").textContent = question;
+  dialog.returnValue = "";
+  dialog.showModal();
+  await new Promise((resolve) => (dialog.onclose = resolve));
+  document.activeElement.blur();
+  dropWaiting();
+  return dialog.returnValue === "discard";
 }
 
 async function listClips() {
@@ -67,10 +114,11 @@ async function open(name) {
   if (name !== clip?.name || opened.version !== clip.version) {
     clip = opened;
     pictures.clear();
-    step = FINE_STEPS * releaseFrame();
+    step = FINE_STEPS * releaseFrame(clip);
     guessShown = clip.split === "train"; // a test box must not lean on the model that it scores
     $("strip").replaceChildren(...frames().map((frame) => {
       const button = element("button", { tabIndex: -1 });
+      button.onfocus = () => button.blur(); // the keys stay with the page
       button.onclick = () => run(() => (step = FINE_STEPS * frame));
       button.append(element("canvas", { width: 130, height: 160 }), element("span"));
       return button;
@@ -90,16 +138,10 @@ async function goOn() {
   if (queue.every((other) => other.done)) say("Every clip is done");
 }
 
-function releaseFrame() {
-  const gaps = clip.times_s.map((time) => Math.abs(time - clip.release_s));
-  return gaps.indexOf(Math.min(...gaps));
-}
-
 function timeShown() {
   const times = clip.times_s;
   const spacing = (times.at(-1) - times[0]) / (times.length - 1) || 0.1;
-  const nearest = Math.max(0, Math.min(times.length - 1, Math.round(step / FINE_STEPS)));
-  return times[nearest] + (step / FINE_STEPS - nearest) * spacing;
+  return times[nearest()] + (step / FINE_STEPS - nearest()) * spacing;
 }
 
 function picture(frame) {
@@ -111,11 +153,10 @@ function picture(frame) {
   return pictures.get(src);
 }
 
-function followed(frame, candidate) {
-  return clip.same[frame][candidate].map((slot, other) => clip.candidates[other][slot] ?? null);
-}
-
 function hint() {
+  if (document.activeElement === $("queue")) return "The keys now go to the list of clips. Press Esc to leave it.";
+  if (failures.some(({ parts }) => parts)) return "Make the change again, or press Esc to go on without it.";
+  if (failures.length) return "Press Esc to go on.";
   if (current() === null) return "Between or beyond the clip's frames. R puts the release here.";
   if (mode) return MODES[mode];
   if (clip.release_s !== clip.event_s) return `The release is now at ${clip.release_s.toFixed(2)} s. The next run cuts the clip again.`;
@@ -126,11 +167,12 @@ function hint() {
 }
 
 function show() {
+  if (!clip) return;
   const frame = current();
   $("title").textContent = [clip.player, clip.action].filter(Boolean).join(": ");
   $("about").textContent = `${clip.name} · ${clip.split} · ${clip.video} at ${timeShown().toFixed(2)} s`;
   $("hint").textContent = hint();
-  $("queue").value = clip.name;
+  if (tasks.length <= 1) $("queue").value = clip.name; // else a later choice may be waiting
   stage.className = mode ?? "";
   stage.width = stage.clientWidth * devicePixelRatio;
   stage.height = stage.clientHeight * devicePixelRatio;
@@ -152,53 +194,73 @@ function show() {
     const box = clip.marks[at] ?? guess(at);
     const hidden = box === "hidden";
     paint(button.firstChild, picture(at), Array.isArray(box) ? around(box) : whole, marked(at), hidden);
-    const words = [at === releaseFrame() ? "release" : at + 1, hidden && "hidden", !clip.marks[at] && "no box"];
+    const words = [at === releaseFrame(clip) ? "release" : at + 1, hidden && "hidden", !clip.marks[at] && "no box"];
     button.lastChild.textContent = words.filter(Boolean).join(" · ");
     button.className = `${at === frame ? "current" : ""} ${clip.marks[at] ? "" : "missing"}`;
   }
 }
 
-async function markFrame(mark) {
-  if (current() === null) throw new Error("Only the clip's own frames take a box. Step back to one.");
+// `marks` has pairs of a frame and its new mark. A change `aimed` at the frame in view may replace hand-made work.
+async function mark(marks, aimed = false) {
+  const changed = marks.filter(([at, wanted]) => !hasMark(clip, at, wanted));
+  const byHand = aimed ? [] : madeByHand(clip);
+  const losses = [
+    changed.some(([at]) => byHand.includes(at)) && "frames that were drawn, hidden or corrected by hand",
+    changed.some(([at, wanted]) => !wanted && clip.noted[at]) && "cells in your own columns of boxes.csv",
+  ].filter(Boolean);
   mode = null;
-  await save({ marks: { [current()]: mark } });
+  if (losses.length && !(await agrees(`This would discard ${losses.join(", and ")}.`))) return say("Nothing changed");
+  await save({ marks: Object.fromEntries(marks) });
 }
 
-const markSome = (marks, wanted) =>
-  save({ marks: Object.fromEntries([...marks.entries()].filter(([at]) => wanted(at))) });
+function markFrame(wanted) {
+  if (current() === null) throw unsaved("Only the clip's own frames take a box. Step back to one.", [nearest()]);
+  return mark([[current(), wanted]], true);
+}
+
+const markSome = (marks, wanted) => mark([...marks.entries()].filter(([at]) => wanted(at)));
 const markAll = (marks) => markSome(marks, () => true);
-const fillGaps = (marks) => markSome(marks, (at) => marks[at] && !clip.given[at]);
+const fillGaps = (marks) => markSome(marks, (at) => marks[at] && !clip.marks[at]);
 const toggle = (wanted) => () => (mode = mode === wanted ? null : wanted);
 
-// In a frame that has a box, a click names another actor. In one without, it adds to the work so far.
+// A click on the boxed player, or in an empty frame, adds to the work so far. Any other names a new actor.
 async function pick(point, alone) {
   const frame = current();
-  const candidate = frame === null || mode === "draw" ? -1 : under(clip.candidates[frame], point);
-  if (candidate < 0) return;
-  if (alone || mode === "fix") return markFrame(clip.candidates[frame][candidate]);
-  const marks = followed(frame, candidate);
-  if (mode === "onward") {
-    mode = null;
-    return markSome(marks, (at) => (frame < releaseFrame() ? at <= frame : at >= frame));
+  const candidate = frame === null ? -1 : under(clip.candidates[frame], point);
+  if (candidate < 0) return say("No candidate is there. Drag to draw a box.");
+  const marks = followed(clip, frame, candidate);
+  if (alone || mode === "fix") return markFrame(marks[frame]);
+  if (mode === "onward") return markSome(marks, (at) => (frame < releaseFrame(clip) ? at <= frame : at >= frame));
+  await (!clip.marks[frame] || hasMark(clip, frame, marks[frame]) ? fillGaps : markAll)(marks);
+}
+
+function draw(start, end) {
+  const inside = (point) => point.map((value, at) => Math.max(0, Math.min(value, clip.size[at])));
+  const box = corners(inside(start), inside(end));
+  const { scale } = fit(stage, [0, 0, ...clip.size]);
+  if ((Math.min(box[2] - box[0], box[3] - box[1]) * scale) / devicePixelRatio < MIN_SIDE_PX) {
+    throw unsaved("That box is too small, or outside the picture. Draw it again.", [nearest()]);
   }
-  await (clip.given[frame] ? markAll : fillGaps)(marks);
+  return markFrame(box);
 }
 
 const KEYS = {
-  " ": goOn,
-  async enter() {
+  " ": unlessFailed(goOn),
+  enter: unlessFailed(async () => {
     if (guessShown && clip.guess && !clip.marks.some(Boolean)) await fillGaps(clip.guess);
     await goOn();
-  },
-  async b() {
-    if (visited.length > 1) await open(visited.splice(-2)[0]);
-  },
-  async u() {
+  }),
+  b: unlessFailed(async () => {
+    if (visited.length < 2) return;
+    await open(visited.at(-2));
+    visited.splice(-2);
+  }),
+  u: unlessFailed(async () => {
     const { name } = await ask("/undo", {});
     await listClips();
     await open(name);
     say("Undone");
-  },
+  }),
   arrowleft: () => (step = FINE_STEPS * (Math.ceil(step / FINE_STEPS) - 1)),
   arrowright: () => (step = FINE_STEPS * (Math.floor(step / FINE_STEPS) + 1)),
   ",": () => step--,
@@ -206,7 +268,10 @@ const KEYS = {
   f: toggle("fix"),
   o: toggle("onward"),
   d: toggle("draw"),
-  escape: () => (mode = null),
+  escape() {
+    [mode, failures] = [null, []];
+    say("");
+  },
   g: () => (guessShown = !guessShown),
   h: (all) => (all ? markAll(frames().map(() => "hidden")) : markFrame("hidden")),
   x: (all) => (all ? markAll(frames().map(() => null)) : markFrame(null)),
@@ -214,8 +279,10 @@ const KEYS = {
 };
 
 addEventListener("keydown", (event) => {
+  if (!clip || $("question").open || event.target.closest("input, select, textarea, button")) return;
   const key = event.key.toLowerCase();
-  const action = event.ctrlKey || event.metaKey || event.altKey ? key === "z" && KEYS.u : KEYS[key];
+  const undoing = key === "z" && !event.shiftKey && !event.altKey; // with Shift it would mean redo
+  const action = event.ctrlKey || event.metaKey || event.altKey ? undoing && KEYS.u : KEYS[key];
   if (!action || (event.repeat && !/^(arrow|[,.])/.test(key))) return;
   event.preventDefault();
   run(() => action(event.shiftKey));
@@ -234,21 +301,31 @@ stage.onpointerdown = (event) => {
 stage.onpointermove = (event) => {
   if (!clip) return;
   pointer = pointOf(event);
-  if (pressed) pressed.dragged ||= Math.hypot(event.x - pressed.x, event.y - pressed.y) > LEAST_DRAG_PX;
+  if (pressed) pressed.dragged ||= Math.hypot(event.x - pressed.x, event.y - pressed.y) >= MIN_DRAG_PX;
   show();
 };
 stage.onpointerup = (event) => {
   if (!pressed) return;
   const [{ point, dragged }, end, seen] = [pressed, pointOf(event), clip.name];
   pressed = null;
-  run(() => seen === clip.name && (dragged ? markFrame(corners(point, end)) : pick(point, event.shiftKey)));
+  run(() => seen === clip.name && (dragged || mode === "draw" ? draw(point, end) : pick(point, event.shiftKey)));
+};
+stage.onpointercancel = () => (pressed = null);
+
+// A choice with the mouse hands the keys back. A typed one must not, as more letters may follow.
+$("queue").onpointerdown = () => (typing = false);
+$("queue").onkeydown = ({ key, target }) => {
+  typing = true;
+  if (key === "Escape") target.blur();
 };
 $("queue").onchange = ({ target }) => {
   const name = target.value;
-  target.blur();
-  run(() => open(name));
+  if (!typing) target.blur();
+  run(unlessFailed(() => open(name)));
 };
-addEventListener("resize", () => clip && show());
+$("queue").onfocus = $("queue").onblur = show;
+addEventListener("resize", show);
+addEventListener("beforeunload", (event) => (failures.length || tasks.length) && event.preventDefault());
 
 run(async () => {
   await listClips();

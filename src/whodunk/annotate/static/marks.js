@@ -1,0 +1,35 @@
+// Which of a clip's marks a click could make again, and which were made by hand.
+
+const SAME_PX = 0.5;
+
+// The candidate's box in every frame, or null once it is lost.
+export function followed(clip, frame, candidate) {
+  return clip.same[frame][candidate].map((slot, other) => clip.candidates[other][slot] ?? null);
+}
+
+export function releaseFrame(clip) {
+  const gaps = clip.times_s.map((time) => Math.abs(time - clip.release_s));
+  return gaps.indexOf(Math.min(...gaps));
+}
+
+// Whether a frame has this mark already. A saved box is cut off at the edge of the picture.
+export function hasMark(clip, frame, mark) {
+  const now = clip.marks[frame];
+  if (!Array.isArray(now) || !Array.isArray(mark)) return now === mark;
+  const inside = (value, at) => Math.max(0, Math.min(value, clip.size[at % 2]));
+  return mark.every((value, at) => Math.abs(inside(value, at) - inside(now[at], at)) <= SAME_PX);
+}
+
+// The frames that were drawn, hidden, or fixed to a candidate that following does not lead to.
+export function madeByHand(clip) {
+  const release = releaseFrame(clip);
+  const outwards = [...clip.marks.keys()].sort((a, b) => Math.abs(a - release) - Math.abs(b - release));
+  const [tracks, found] = [[], []];
+  for (const frame of outwards.filter((at) => clip.marks[at])) {
+    const candidate = clip.candidates[frame].findIndex((box) => hasMark(clip, frame, box));
+    const fixed = tracks.length > 0 && !tracks.some((track) => hasMark(clip, frame, track[frame]));
+    if (candidate < 0 || fixed) found.push(frame);
+    if (candidate >= 0) tracks.push(followed(clip, frame, candidate));
+  }
+  return found;
+}
