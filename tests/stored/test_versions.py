@@ -27,7 +27,7 @@ def test_sheets():
 
 def test_frames_and_candidates():
     (clip,) = read_clips(V1 / "frames.h5")
-    assert clip.times_s.tolist() == [0.25, 0.75]
+    assert (clip.times_s.tolist(), clip.speed) == ([0.25, 0.75], 1)
     np.testing.assert_allclose(clip.images[1][0, 0], [200, 100, 250], atol=3)
     with store.read(V1 / "candidates.h5", "candidates") as file:
         assert Candidates(**{name: data[0] for name, data in file.items()}).boxes.shape == (2, 2, 4)

@@ -146,9 +146,9 @@ def test_each_clip_holds_the_right_frames(tmp_path, length):
 def test_a_clip_is_one_second_of_the_right_frames(tmp_path, event_s, first):
     encode(tmp_path / "v.mp4", "25", H264 + " -vf setsar=4/3")
     with Video(tmp_path / "v.mp4") as video:
-        (cut,) = cut_video(video, [event_s], ClipSettings(), [tmp_path / "clip"])
+        cut = list(cut_video(video, [event_s], ClipSettings(), [tmp_path / "clip"]))
         sampled = sample_clip(video, event_s, ClipSettings())
-    np.testing.assert_array_equal(cut.times_s, sampled.times_s)
+    np.testing.assert_array_equal([part.times_s.item() for part in cut], sampled.times_s)
     with Video(tmp_path / "clip.mp4") as clip:
         assert (clip.width, clip.pixel_shape) == (WIDTH, Fraction(4, 3))
         assert [number_of(f.rgb()) for f in clip.frames()] == list(range(first, first + 25))
@@ -157,8 +157,8 @@ def test_a_clip_is_one_second_of_the_right_frames(tmp_path, event_s, first):
 def test_a_one_frame_video_fills_a_clip(tmp_path):
     write_video(tmp_path / "v.mp4", [numbered(5)], 25)
     with Video(tmp_path / "v.mp4") as video:
-        (clip,) = cut_video(video, [0], ClipSettings(), [tmp_path / "clip"])
-    assert [number_of(image) for image in clip.images] == [5] * 9
+        cut = list(cut_video(video, [0], ClipSettings(), [tmp_path / "clip"]))
+    assert [number_of(part.images[0]) for part in cut] == [5] * 9
 
 
 @pytest.mark.parametrize("content", [None, b"", b"not a video" * 99])

@@ -1,5 +1,7 @@
 """Cutting a clip around each event, and sampling its frames in the same pass of the decoder."""
 
+import itertools
+import math
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing
 from pathlib import Path
@@ -11,12 +13,13 @@ from whodunk.errors import UserError
 from whodunk.files import atomic
 from whodunk.framefile import ClipFrames, encode, write_clips
 from whodunk.progress import progress
-from whodunk.video.read import Frame, Video
+from whodunk.video.read import Video
 from whodunk.video.settings import ClipSettings
 from whodunk.video.write import clip_writer
 
 STRIP_HEIGHT = 144
-MOST_GAP_S = 1.0  # from an event to its frames
+MAX_GAP_S = 1.0  # from an event to its frames
+MAX_CLIP_PIXELS = 1920 * 1080  # of a clip's video, which bounds ffmpeg's memory
 
 
 def cut_clips(
@@ -28,52 +31,75 @@ def cut_clips(
 ) -> None:
     """A video and a strip of frames in `folder` for each kept event, and the frame file."""
     kept = events[events["clip"] != ""].drop(columns=["status", "reason"])
+    kept = kept.assign(speed=kept.get("speed", 1.0))
 
     def cut_each(draft: Path) -> Generator[ClipFrames]:
-        for name, rows in kept.groupby("video", sort=False):
-            with Video(paths[str(name)]) as video:
-                stems = [draft / clip for clip in rows["clip"]]
-                yield from cut_video(video, rows.time_s.tolist(), settings, stems)
+        runs = itertools.groupby(kept.to_dict("records"), lambda row: (row["video"], row["speed"]))
+        for (name, speed), rows in runs:
+            times_s, stems = zip(
+                *((row["time_s"], draft / row["clip"]) for row in rows), strict=True
+            )
+            with Video(paths[name]) as video:
+                yield from cut_video(video, times_s, settings, stems, speed)
 
     with atomic(folder) as draft, closing(cut_each(draft)) as each:
         draft.mkdir()
-        clips = progress(each, len(kept), "clips cut")
-        write_clips(frames_path, kept, clips, {"clips": settings.model_dump()})
+        frames = progress(each, len(kept) * settings.frames, "frames sampled")
+        write_clips(frames_path, kept, frames, {"clips": settings.model_dump()})
 
 
 def cut_video(
-    video: Video, times_s: Sequence[float], settings: ClipSettings, stems: Sequence[Path]
+    video: Video,
+    times_s: Sequence[float],
+    settings: ClipSettings,
+    stems: Sequence[Path],
+    speed: float = 1.0,
 ) -> Iterator[ClipFrames]:
-    """Each clip's sampled frames. Its files are whole once the last has been taken."""
-    count = max(1, round(window(video, 0, settings)[1] * video.fps))
-    paths, shape = [Path(f"{stem}.mp4") for stem in stems], (video.height, video.width)
+    """The clips' sampled frames, one at a time. The files are whole after the last."""
+    count = max(1, round(window(video, 0, settings, speed)[1] * video.fps))
+    shrink = min(1, math.sqrt(MAX_CLIP_PIXELS / (video.width * video.height)))
+    height = round(video.height * shrink)
+    paths, shape = [Path(f"{stem}.mp4") for stem in stems], video.at(0).rgb(height).shape[:2]
     with clip_writer(paths, count, shape, video.fps, video.pixel_shape) as write:
         for time_s, stem in zip(times_s, stems, strict=True):
-            start_s, length_s = window(video, time_s, settings)
-            first, wanted_s = video.at(start_s), sample_times(start_s, length_s, settings)
-            sampled = [first] * len(wanted_s)
-            for number in range(count):
-                frame = video.at(first.time_s + float(number / video.fps))
-                write(frame.rgb())
-                sampled = [
-                    frame if abs(frame.time_s - t) < abs(best.time_s - t) else best
-                    for best, t in zip(sampled, wanted_s, strict=True)
-                ]
-            strip = np.hstack([frame.rgb(STRIP_HEIGHT) for frame in sampled])
-            encode(strip, quality=80).tofile(f"{stem}.jpg")
-            yield _pictures(video, time_s, settings, sampled)
+            start_s, length_s = window(video, time_s, settings, speed)
+            first_s = video.at(start_s).time_s
+            moments = [(first_s + float(number / video.fps), False) for number in range(count)]
+            moments += [(moment_s, True) for moment_s in sample_times(start_s, length_s, settings)]
+            sampled_s, strip = [], []
+            for moment_s, is_sample in sorted(moments):
+                frame = video.at(moment_s)
+                if is_sample:
+                    sampled_s.append(frame.time_s)
+                    strip.append(frame.rgb(STRIP_HEIGHT))
+                    yield ClipFrames(np.array([frame.time_s]), [frame.rgb()], speed)
+                else:
+                    write(frame.rgb(height))
+            spacing_s = length_s / settings.frames
+            _require_picture(video, time_s, sampled_s, spacing_s, "drop that event in events.csv")
+            encode(np.hstack(strip), quality=80).tofile(f"{stem}.jpg")
 
 
-def sample_clip(video: Video, time_s: float, settings: ClipSettings) -> ClipFrames:
+def sample_clip(
+    video: Video, time_s: float, settings: ClipSettings, speed: float = 1.0
+) -> ClipFrames:
     """The frames that `cut_video` samples, without writing anything."""
-    times = sample_times(*window(video, time_s, settings), settings)
-    return _pictures(video, time_s, settings, [video.at(wanted_s) for wanted_s in times])
+    start_s, length_s = window(video, time_s, settings, speed)
+    frames = [video.at(moment_s) for moment_s in sample_times(start_s, length_s, settings)]
+    sampled_s = [frame.time_s for frame in frames]
+    _require_picture(video, time_s, sampled_s, length_s / settings.frames, "do without that event")
+    return ClipFrames(np.array(sampled_s), [frame.rgb() for frame in frames], speed)
 
 
-def window(video: Video, time_s: float, settings: ClipSettings) -> tuple[float, float]:
-    """A clip's start and length. Near either end of the video it slides to stay whole."""
-    length_s = min(settings.before_s + settings.after_s, video.duration_s)
-    return min(max(time_s - settings.before_s, 0), video.duration_s - length_s), length_s
+def window(
+    video: Video, time_s: float, settings: ClipSettings, speed: float
+) -> tuple[float, float]:
+    """A clip's start and length in the video, which shows `speed` seconds of play a second.
+
+    Near either end of the video it slides to stay whole.
+    """
+    length_s = min((settings.before_s + settings.after_s) / speed, video.duration_s)
+    return min(max(time_s - settings.before_s / speed, 0), video.duration_s - length_s), length_s
 
 
 def sample_times(start_s: float, length_s: float, settings: ClipSettings) -> np.ndarray:
@@ -81,13 +107,11 @@ def sample_times(start_s: float, length_s: float, settings: ClipSettings) -> np.
     return start_s + (np.arange(settings.frames) + 0.5) * length_s / settings.frames
 
 
-def _pictures(
-    video: Video, time_s: float, settings: ClipSettings, frames: list[Frame]
-) -> ClipFrames:
-    spacing_s = (settings.before_s + settings.after_s) / settings.frames
-    if min(abs(frame.time_s - time_s) for frame in frames) > MOST_GAP_S + spacing_s:
+def _require_picture(
+    video: Video, time_s: float, sampled_s: list[float], spacing_s: float, remedy: str
+) -> None:
+    if min(abs(moment_s - time_s) for moment_s in sampled_s) > MAX_GAP_S + spacing_s:
         raise UserError(
             f"{video.path} has no picture at {time_s:g} s, where it may be damaged. "
-            "Replace the file, or drop that event in events.csv."
+            f"Replace the file, or {remedy}."
         )
-    return ClipFrames(np.array([f.time_s for f in frames]), [f.rgb() for f in frames])

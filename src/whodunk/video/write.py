@@ -21,7 +21,7 @@ from whodunk.errors import UserError
 from whodunk.files import atomic
 
 STALL_S = 120
-MOST_WAITING = 16  # frames, so that the caller can work on while ffmpeg starts or lags
+MAX_WAITING_BYTES = 50_000_000  # of RGB frames, so the caller can work on while ffmpeg lags
 
 Write = Callable[[np.ndarray], None]  # takes an RGB frame
 
@@ -68,7 +68,8 @@ def clip_writer(
 
     One ffmpeg writes all, since it takes longer to start than to encode a small clip.
     """
-    options = {"preset": "ultrafast", "g": length, "sc_threshold": 0}
+    # Each thread holds frames of its own, and ffmpeg would start more than there are cores.
+    options = {"preset": "ultrafast", "g": length, "sc_threshold": 0, "threads": 2}
     at_each_keyframe = {"f": "segment", "segment_time": "1us", "reset_timestamps": 1}
     folder = paths[0].parent
     with _encoder(
@@ -110,7 +111,7 @@ def _encoder(
 
         def write(image: np.ndarray) -> None:
             waiting.append(feeder.submit(pipe.write, _yuv420(image).data))
-            if len(waiting) > MOST_WAITING:
+            if len(waiting) * image.nbytes > MAX_WAITING_BYTES:
                 waiting.popleft().result(STALL_S)
 
         try:
