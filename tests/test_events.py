@@ -22,11 +22,11 @@ ALIGNED = pd.DataFrame(
 )
 
 
-def events_with(folder, rows):
+def events_with(folder, rows, aligned=ALIGNED):
     write_video(folder / "v.mp4", np.zeros((10, 16, 16, 3), np.uint8), 1)
     (folder / "videos.csv").write_text("video,split,game,plays\nv.mp4,train,g,401\n")
     (folder / "events.csv").write_text("video,time_s,action,play_id\n" + rows)
-    return list_events(read_sheets(folder), "g", SHOTS, ALIGNED).set_index("play_id")
+    return list_events(read_sheets(folder), "g", SHOTS, aligned).set_index("play_id")
 
 
 def test_every_play_is_kept_or_has_a_reason(tmp_path):
@@ -45,6 +45,20 @@ def test_every_play_is_kept_or_has_a_reason(tmp_path):
         "struck": "events.csv drops it",
         "twin": "row 5 of events.csv has the same moment",
     }
+
+
+def test_a_class_without_a_time_keeps_the_play_where_it_was_aligned(tmp_path):
+    rows = "v.mp4,,dunk,doubted\nv.mp4,,dunk,absent\nv.mp4,,dunk,twin\nv.mp4,8.2,block,\n"
+    events = events_with(tmp_path, rows)
+    assert events.loc["doubted", ["status", "time_s", "action"]].tolist() == ["kept", 4, "dunk"]
+    assert events.reason["absent"] == "no clock"
+    assert events.reason["twin"] == "row 5 of events.csv has the same moment"
+
+
+@pytest.mark.parametrize(("aligned", "speed"), [(ALIGNED, 1), (ALIGNED.assign(speed=2.0), 2)])
+def test_every_event_has_the_speed_of_its_video(tmp_path, aligned, speed):
+    events = events_with(tmp_path, "v.mp4,6,,absent\nv.mp4,9,block,\n", aligned)
+    assert events.speed[["placed", "absent", ""]].tolist() == [speed] * 3
 
 
 @pytest.mark.parametrize(

@@ -19,7 +19,10 @@ log = logging.getLogger(__name__)
 def list_events(
     sheets: Sheets, game: str, shots: pd.DataFrame | None, aligned: pd.DataFrame | None
 ) -> pd.DataFrame:
-    """A row an event. A kept one has a `clip`, and a dropped one a `reason`."""
+    """A row an event. A kept one has a `clip`, and a dropped one a `reason`.
+
+    `speed` is the playback speed of its video, and 1 where alignment has not measured it.
+    """
     videos = sheets.videos[sheets.videos.game == game]
     given = sheets.events[sheets.events.game == game]
     sheet = sheets.folder / "events.csv"
@@ -40,12 +43,16 @@ def list_events(
     order = {name: place for place, name in enumerate(videos.video)}
     events = events.assign(dropped=~kept, place=events.video.map(order))
     events = events.sort_values(["dropped", "place", "time_s"], kind="stable", ignore_index=True)
+    speeds = {}
+    if aligned is not None and "speed" in aligned:
+        speeds = dict(zip(aligned.video, aligned.speed, strict=True))
     log.info("%d events kept, %d dropped", kept.sum(), (~kept).sum())
     return events.assign(
         game=game,
         split=videos.split.iloc[0],
         clip=["" if out else f"{game}-{n:03d}" for n, out in enumerate(events.dropped, 1)],
         status=np.where(events.dropped, "dropped", "kept"),
+        speed=[speeds.get(video, 1.0) for video in events.video],
     ).drop(columns=["dropped", "place"])
 
 
@@ -75,8 +82,10 @@ def _correct(
     rows = []
     for shot in shots.to_dict("records"):
         correction = corrections.get(shot["play_id"])
-        found = correction or placed.get(shot["play_id"]) or {"video": "", "time_s": np.nan}
         named = correction["action"] if correction else ""
+        if correction and named and np.isnan(correction["time_s"]):
+            correction = None  # it names only the class, and leaves the time to alignment
+        found = correction or placed.get(shot["play_id"]) or {"video": "", "time_s": np.nan}
         twins = (given.video == found["video"]) & (
             (given.time_s - found["time_s"]).abs() < SAME_SHOT_S
         )

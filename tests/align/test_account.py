@@ -140,3 +140,15 @@ def test_a_log_without_scores_is_placed_by_the_clock(footage):
 def test_a_shot_that_the_edge_of_a_file_may_have_cut_off_needs_a_flight(footage, action, clock_s):
     video = footage(4, [], lambda t: 500.5 - t)
     assert place([video], shots((action, clock_s, False, 20))).status.item() == "absent"
+
+
+def test_the_account_gives_the_speed_of_each_video_and_the_doubt_of_each_class(footage):
+    fast = footage(6, [2.0], lambda t: 500.5 - 2 * t, name="fast.mp4", slow=0.5)
+    idle = footage(6, [], lambda t: 100.5 - 1.5 * t, name="idle.mp4")
+    logged = shots(("two-point", 495, False, 20), ("dunk", 300, True, 22))
+    account = place([fast, idle], logged.assign(doubt=["no play type", ""]))
+    assert account[["play_id", "video", "status", "speed", "doubt"]].to_numpy().tolist() == [
+        ["00", "fast.mp4", "placed", 2, "no play type"],
+        ["01", "", "absent", 1, ""],
+        ["", "idle.mp4", "absent", 1.5, ""],
+    ]

@@ -24,7 +24,10 @@ from whodunk.video.read import Video
 
 logger = logging.getLogger(__name__)
 
-COLUMNS = ["play_id", "action", "time_s", "status", "confidence", "reason", "player", "video"]
+COLUMNS = [
+    *("play_id", "action", "time_s", "status", "confidence", "reason", "player", "video"),
+    *("speed", "doubt"),
+]
 PLACED, UNSURE, OTHER_GAME, ABSENT = STATUSES = "placed", "unsure", "other-game", "absent"
 LEAST_PRESENCE = 2 / 3
 BEFORE_S, AFTER_S = 0.3, 1.3  # of game time around a window, to see the flights that tell of it
@@ -63,7 +66,20 @@ def place_shots(
     found = found.sort_values(["rank", "confidence"], ascending=[True, False], kind="stable")
     account = shots.join(found.drop_duplicates("row").set_index("row"))
     logger.info("Placed %d of %d shots.", (account.status == PLACED).sum(), len(account))
-    return account[COLUMNS].fillna({"confidence": 0}).round({"time_s": 2, "confidence": 2})
+    account = _with_speeds(account, footage).reindex(columns=COLUMNS)
+    texts = dict.fromkeys(["play_id", "action", "player", "doubt"], "")
+    account = account.astype(dict.fromkeys(texts, str)).fillna(texts | {"confidence": 0})
+    return account.round({"time_s": 2, "confidence": 2})
+
+
+def _with_speeds(account: pd.DataFrame, footage: Sequence[Footage]) -> pd.DataFrame:
+    """A fast or slow video without shots gets a row too, as events.csv may have events in it."""
+    speeds = {video.name: video.timemap.speed for video in footage}
+    unused = [name for name in speeds if speeds[name] != 1 and name not in set(account.video)]
+    if unused:
+        rows = pd.DataFrame({"video": unused, "status": ABSENT, "reason": "this video has no shot"})
+        account = pd.concat([account, rows], ignore_index=True)
+    return account.assign(speed=account.video.map(speeds).astype(float).fillna(1.0))
 
 
 def refuse_other_game(account: pd.DataFrame, game: str) -> None:

@@ -25,9 +25,8 @@ def plot_clock(target: str | Path, maps: Mapping[str, TimeMap], account: pd.Data
         axes = figure.add_subplot(rows, columns, number)
         _panel(axes, maps[name], account.time_s[account.video == name].dropna())
         axes.set_title(name, loc="left", fontsize=10, parse_math=False)
-    counts = ", ".join(
-        f"{count} {status}" for status, count in account.status.value_counts().items()
-    )
+    statuses = account.status[account.play_id != ""]
+    counts = ", ".join(f"{count} {status}" for status, count in statuses.value_counts().items())
     more = f" (the first {len(names)} of {len(maps)} videos)" if len(names) < len(maps) else ""
     figure.suptitle(f"Shots: {counts or 'none'}{more}")
     figure.supxlabel("video time")
