@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 
 from whodunk.detect.candidates import choose_candidates
 from whodunk.detect.detector import Detections
@@ -56,3 +57,16 @@ def test_the_ball_keeps_its_path_past_a_better_looking_head():
     found = choose_candidates([people((0, 0.9), balls=balls) for balls in seen], 1)
     assert found.ball[:, 0].tolist() == [100, 120, 0, 160]
     assert found.ball[2, 2] == 0
+
+
+@pytest.mark.parametrize(("interval_s", "recovered"), [(1 / 3, True), (1 / 9, False)])
+def test_how_far_a_person_can_move_depends_on_the_time_between_frames(interval_s, recovered):
+    found = choose_candidates([people((0, 0.9)), people(), people((150, 0.9))], 3, interval_s)
+    assert found.mask[1].any() == recovered
+
+
+@pytest.mark.parametrize(("interval_s", "x"), [(1 / 3, 220), (1 / 36, 100)])
+def test_how_far_the_ball_can_fly_depends_on_the_time_between_frames(interval_s, x):
+    seen = [[[100, 50, 0.6]], [[220, 50, 0.6], [100, 50, 0.3]]]
+    found = choose_candidates([people((0, 0.9), balls=balls) for balls in seen], 1, interval_s)
+    assert found.ball[1, 0] == x

@@ -9,6 +9,7 @@ from whodunk.boxes import iou
 from whodunk.detect.detector import Detections
 from whodunk.detect.neighbours import follow_ball, recover_misses
 from whodunk.detect.settings import DetectSettings
+from whodunk.framefile import DEFAULT_INTERVAL_S
 
 SAME_PERSON_IOU = 0.7  # players in a tangle overlap nearly as much
 SIGHTINGS = 16
@@ -31,23 +32,25 @@ def find_candidates(
     detector: Callable[[Sequence[np.ndarray]], list[Detections]],
     frames: Sequence[np.ndarray],
     settings: DetectSettings,
+    interval_s: float = DEFAULT_INTERVAL_S,
 ) -> Candidates:
-    """`frames` are the RGB pictures of one clip, in order, or a single picture."""
-    return choose_candidates(detector(frames), settings.candidates)
+    """`frames` are the RGB pictures of one clip, `interval_s` of play apart, or a single one."""
+    return choose_candidates(detector(frames), settings.candidates, interval_s)
 
 
-def choose_candidates(clip: Sequence[Detections], most: int) -> Candidates:
+def choose_candidates(
+    clip: Sequence[Detections], most: int, interval_s: float = DEFAULT_INTERVAL_S
+) -> Candidates:
     boxes = np.zeros((len(clip), most, 4), np.float32)
     scores = np.zeros((len(clip), most), np.float32)
     balls = np.zeros((len(clip), SIGHTINGS, 3), np.float32)
-    for t, found in enumerate(recover_misses(clip)):
+    for t, found in enumerate(recover_misses(clip, interval_s)):
         balls[t, : len(clip[t].balls)] = clip[t].balls[:SIGHTINGS]
         kept = [i for i in distinct(found.boxes, found.scores) if found.scores[i] > FAINT][:most]
         boxes[t, : len(kept)], scores[t, : len(kept)] = found.boxes[kept], found.scores[kept]
     baskets = [found.baskets[0] if len(found.baskets) else (0, 0, 0) for found in clip]
-    return Candidates(
-        boxes, scores, scores > 0, follow_ball(clip), np.array(baskets, np.float32), balls
-    )
+    ball = follow_ball(clip, interval_s)
+    return Candidates(boxes, scores, scores > 0, ball, np.array(baskets, np.float32), balls)
 
 
 def distinct(boxes: np.ndarray, scores: np.ndarray) -> list[int]:

@@ -30,7 +30,7 @@ def detect_game(frames_path: str | Path, path: str | Path, settings: DetectSetti
         file.create_dataset("basket", (*shape, 3), np.float32)
         file.create_dataset("balls", (*shape, SIGHTINGS, 3), np.float32)
         found = side_by_side(
-            lambda clip: find_candidates(detector, clip.images, settings),
+            lambda clip: find_candidates(detector, clip.images, settings, clip.interval_s),
             read_clips(frames_path),
             shape[0],
         )

@@ -10,19 +10,19 @@ from whodunk.boxes import sizes
 from whodunk.detect.detector import Detections
 
 SURE = 0.4  # the least score of a person who is worth following
-REACH = 0.4  # how far a box's edges move between frames, in its own heights
+REACH_PER_S = 3.6  # how far a box's edges move in a second of play, in its own heights
 DISCOUNT = 0.6
-BALL_STEP = 1.0  # how far a ball typically moves between frames, in players' heights
+BALL_STEP_PER_S = 9.0  # how far a ball typically moves in a second of play, in players' heights
 BALL_CHOICES = 8
 
 
-def recover_misses(clip: Sequence[Detections]) -> list[Detections]:
+def recover_misses(clip: Sequence[Detections], interval_s: float) -> list[Detections]:
     """A person who is in the frames before and after, and missing between, is put halfway."""
-    recovered = list(clip)
+    recovered, reach = list(clip), REACH_PER_S * interval_s
     sure = [Detections(f.boxes[f.scores > SURE], f.scores[f.scores > SURE]) for f in clip]
     for t in range(1, len(clip) - 1):
-        before, after = _lost(sure[t - 1], sure[t]), _lost(sure[t + 1], sure[t])
-        a, b = _pairs(before.boxes, after.boxes)
+        before, after = _lost(sure[t - 1], sure[t], reach), _lost(sure[t + 1], sure[t], reach)
+        a, b = _pairs(before.boxes, after.boxes, reach)
         boxes = np.vstack([clip[t].boxes, (before.boxes[a] + after.boxes[b]) / 2])
         scores = np.r_[clip[t].scores, DISCOUNT * np.minimum(before.scores[a], after.scores[b])]
         order = np.argsort(-scores, kind="stable")
@@ -30,12 +30,12 @@ def recover_misses(clip: Sequence[Detections]) -> list[Detections]:
     return recovered
 
 
-def follow_ball(clip: Sequence[Detections]) -> np.ndarray:
+def follow_ball(clip: Sequence[Detections], interval_s: float) -> np.ndarray:
     """[T, 3]: the likeliest smooth path, since in one frame a head can look more like a ball."""
     path = np.zeros((len(clip), 3), np.float32)
     seen = {t: found.balls[:BALL_CHOICES] for t, found in enumerate(clip) if len(found.balls)}
     heights = np.concatenate([sizes(found.boxes[:5])[:, 1] for found in clip])
-    step = BALL_STEP * np.median(heights) if len(heights) else np.inf
+    step = BALL_STEP_PER_S * interval_s * np.median(heights) if len(heights) else np.inf
     last, merits = np.zeros((1, 3)), np.zeros(1)
     routes: list[list[np.ndarray]] = [[]]  # the best that ends at each of the last frame's balls
     for balls in seen.values():
@@ -47,15 +47,15 @@ def follow_ball(clip: Sequence[Detections]) -> np.ndarray:
     return path
 
 
-def _lost(neighbour: Detections, here: Detections) -> Detections:
-    followed, _ = _pairs(neighbour.boxes, here.boxes)
+def _lost(neighbour: Detections, here: Detections, reach: float) -> Detections:
+    followed, _ = _pairs(neighbour.boxes, here.boxes, reach)
     return Detections(
         np.delete(neighbour.boxes, followed, 0), np.delete(neighbour.scores, followed)
     )
 
 
-def _pairs(a: np.ndarray, b: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _pairs(a: np.ndarray, b: np.ndarray, reach: float) -> tuple[np.ndarray, np.ndarray]:
     moves = np.abs(a[:, None] - b).mean(2) / sizes(a)[:, 1:]
-    rows, columns = linear_sum_assignment(np.minimum(moves, REACH))
-    near = moves[rows, columns] < REACH
+    rows, columns = linear_sum_assignment(np.minimum(moves, reach))
+    near = moves[rows, columns] < reach
     return rows[near], columns[near]

@@ -27,7 +27,7 @@ PHASES_S = {"before": (-0.35, 0.15), "at": (0.0, 0.12)}  # middle and spread, fr
 def cues(
     candidates: Candidates, chances: np.ndarray, offsets_s: np.ndarray, width: int
 ) -> np.ndarray:
-    """[T, K, len(CUES)]. `offsets_s` are the frames' times from the event."""
+    """[T, K, len(CUES)]. `offsets_s` are the frames' seconds of play from the event."""
     boxes, height = candidates.boxes, heights(candidates.boxes)
     shares = candidates.scores / np.maximum(candidates.scores.sum(1, keepdims=True), 1e-6)
 

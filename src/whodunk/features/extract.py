@@ -27,11 +27,12 @@ def describe_clip(
     images = as_images(clip.images)
     boxes, mask = (torch.as_tensor(a, device=device()) for a in (candidates.boxes, candidates.mask))
     appearance = encoder.describe(encoder.crops(images, boxes.float(), mask), mask)
-    links = transitions(link_costs(candidates.boxes, candidates.mask, clip.images), candidates.mask)
+    costs = link_costs(candidates.boxes, candidates.mask, clip.images, clip.interval_s)
+    links = transitions(costs, candidates.mask)
     return {
         "appearance": appearance.half().cpu().numpy(),
         "scene": encoder.describe_frames(encoder.thumbnails(images)).half().cpu().numpy(),
-        "cues": cues(candidates, links, clip.times_s - event_s, images.shape[-1]),
+        "cues": cues(candidates, links, (clip.times_s - event_s) * clip.speed, images.shape[-1]),
         "links": links,
         "boxes": candidates.boxes,
         "mask": candidates.mask,

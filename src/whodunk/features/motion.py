@@ -4,12 +4,13 @@ import cv2
 import numpy as np
 
 from whodunk.boxes import centres, sizes
+from whodunk.framefile import DEFAULT_INTERVAL_S
 
 MOST_LINK_COST = 12.0  # what it costs to change person, as a path must at a cut
-# The typical change of one person between sampled frames. Each costs 1.
-STEP = 0.15  # body heights
-GROWTH = 0.15  # log of the box's height
-RECOLOURING = 6.0  # 8-bit Lab
+# The typical change of one person. Each costs 1.
+STEP_PER_S = 1.35  # body heights in a second of play
+GROWTH_PER_S = 1.35  # log of the box's height
+RECOLOURING = 6.0  # 8-bit Lab, between any two frames
 
 
 def kit_colours(pictures: list[np.ndarray], boxes: np.ndarray) -> np.ndarray:
@@ -24,12 +25,17 @@ def kit_colours(pictures: list[np.ndarray], boxes: np.ndarray) -> np.ndarray:
     return np.array(colours)
 
 
-def link_costs(boxes: np.ndarray, mask: np.ndarray, pictures: list[np.ndarray]) -> np.ndarray:
-    """[T - 1, K, K]: how unlikely it is that two boxes in a row are one person."""
+def link_costs(
+    boxes: np.ndarray,
+    mask: np.ndarray,
+    pictures: list[np.ndarray],
+    interval_s: float = DEFAULT_INTERVAL_S,
+) -> np.ndarray:
+    """[T - 1, K, K]: how unlikely it is that two boxes, `interval_s` of play apart, are one person."""
     middle, height, colours = centres(boxes), heights(boxes), kit_colours(pictures, boxes)
     step = np.linalg.norm(middle[1:, None] - middle[:-1, :, None], axis=-1)
-    costs = step / np.sqrt(height[1:, None] * height[:-1, :, None]) / STEP
-    costs += np.abs(np.log(height[1:, None] / height[:-1, :, None])) / GROWTH
+    costs = step / np.sqrt(height[1:, None] * height[:-1, :, None]) / (STEP_PER_S * interval_s)
+    costs += np.abs(np.log(height[1:, None] / height[:-1, :, None])) / (GROWTH_PER_S * interval_s)
     costs += np.abs(colours[1:, None] - colours[:-1, :, None]).mean(-1) / RECOLOURING
     both = mask[1:, None] & mask[:-1, :, None]
     return np.where(both, np.minimum(costs, MOST_LINK_COST), MOST_LINK_COST).astype(np.float32)

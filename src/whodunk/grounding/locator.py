@@ -41,7 +41,7 @@ class Locator:
     def __call__(self, clip: ClipFrames, event_s: float, action: str | None = None) -> pd.DataFrame:
         """The actor in each frame that has candidates. Without `action`, the model names it."""
         label = None if action is None else find_action(action, self.model.classes)
-        candidates = find_candidates(self.detector, clip.images, self.detect)
+        candidates = find_candidates(self.detector, clip.images, self.detect, clip.interval_s)
         described = describe_clip(self.encoder, clip, event_s, candidates)
         stored = [torch.from_numpy(described[name][None, None]).to(device()) for name in DATASETS]
         people, scenes = self.model.inputs(*stored)
