@@ -1,12 +1,17 @@
 import io
+import json
 import subprocess
 import sys
+from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 import torch
+from typer.testing import CliRunner
 
 from whodunk.boxes import CORNERS, iou
+from whodunk.cli import app
 from whodunk.demo.render import render_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
@@ -17,6 +22,7 @@ from whodunk.grounding.model import GroundingModel
 from whodunk.locate import DEFAULT_MODEL, locate
 from whodunk.sheets import read_sheets
 from whodunk.video.read import Video
+from whodunk.video.write import find_ffmpeg, write_video
 
 DEMO = DemoSettings(
     train_games=1, train_shots=2, test_games=0, test_shots=0, tube_videos=0, fps=10, timed=True
@@ -51,6 +57,64 @@ def test_the_command_names_and_draws_each_logged_shooter(game, tmp_path):
     again = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert again.returncode == 1
     assert "must name a new file" in again.stderr
+
+
+def refilmed(game, path, video_filter):
+    options = ["-vf", video_filter, "-fps_mode", "vfr", "-preset", "ultrafast", "-g", "20"]
+    command = [find_ffmpeg(), "-loglevel", "error", "-i", game.videos.path[0], *options, path]
+    subprocess.run(command, check=True, timeout=120)
+    return path
+
+
+def test_an_uncertain_class_is_not_printed_as_fact(game, tmp_path, caplog):
+    summary = json.loads(Path(game.videos.plays[0]).read_text())
+    doubted, certain = game.events.itertuples()
+    (play,) = (play for play in summary["plays"] if play["id"] == doubted.play_id)
+    play["team"] = {"id": "77"}
+    (plays := tmp_path / "plays.json").write_text(json.dumps(summary))
+    found = locate(game.videos.path[0], plays=plays).drop_duplicates("play_id")
+    assert found[["action", "doubt"]].to_numpy().tolist() == [
+        ["", "by neither team of this game"],
+        [certain.action, ""],
+    ]
+    assert doubted.action != certain.action
+    with pytest.raises(UserError, match=f"No {doubted.action}"):
+        locate(game.videos.path[0], plays=plays, action=doubted.action)
+    assert f"Play {doubted.play_id} is left out" in caplog.text
+
+
+def test_a_logged_shot_is_one_second_of_play_at_double_speed(game, tmp_path):
+    fast = refilmed(game, tmp_path / "fast.mp4", "setpts=PTS/2,fps=20")
+    found = locate(fast, plays=game.videos.plays[0])
+    spans_s = found.groupby("play_id").time_s.agg(np.ptp)
+    assert spans_s.tolist() == pytest.approx([4 / 9] * 2, abs=0.06)
+
+
+def test_a_hole_loses_only_its_own_event(game, tmp_path, caplog):
+    video = refilmed(game, tmp_path / "hole.mkv", r"select=not(between(t\,2\,7))")
+    assert set(locate(video, at=[1, 4.5, 8]).event_s) == {1, 8}
+    assert "no picture at 4.5 s" in caplog.text
+    with pytest.raises(UserError, match=r"no picture at 4\.5 s"):
+        locate(video, at=4.5)
+
+
+def test_black_frames_are_given_as_the_reason(tmp_path, caplog):
+    write_video(tmp_path / "black.mp4", np.zeros((20, 90, 160, 3), np.uint8), 10)
+    printed = CliRunner().invoke(app, ["locate", str(tmp_path / "black.mp4")]).stdout
+    assert printed == "time_s,x1,y1,x2,y2,action,score,event_s,play_id,player,doubt\n"
+    assert "No player was found in 9 of the 9 frames at 1.6 s" in caplog.text
+
+
+def test_an_interrupt_keeps_the_rows_found_so_far(game, monkeypatch):
+    def interrupted(self, clip, event_s, action):
+        if event_s == 3:
+            raise KeyboardInterrupt
+        return pd.DataFrame({"time_s": clip.times_s})
+
+    monkeypatch.setattr(Locator, "__call__", interrupted)
+    run = CliRunner().invoke(app, ["locate", game.videos.path[0], "--at=1", "--at=2", "--at=3"])
+    assert run.exit_code == 130
+    assert pd.read_csv(io.StringIO(run.stdout)).event_s.tolist() == [1] * 9 + [2] * 9
 
 
 @pytest.mark.parametrize(

@@ -1,15 +1,18 @@
 """The actor in new footage, with either kind of model."""
 
+import logging
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from whodunk.actions import action_key
+from whodunk.actions import action_key, find_action
 from whodunk.align.settings import AlignSettings
 from whodunk.errors import UserError
+from whodunk.framefile import ClipFrames
 from whodunk.modelfile import read_header
 from whodunk.progress import progress
 from whodunk.video.clips import sample_clip
@@ -17,8 +20,12 @@ from whodunk.video.read import Video
 from whodunk.video.settings import ClipSettings
 from whodunk.video.write import write_video
 
+if TYPE_CHECKING:
+    from whodunk.grounding.locator import Locator
+
 DEFAULT_MODEL = Path(__file__).with_name("shooter.safetensors")
 DRAWN_AROUND_S = 1.0
+log = logging.getLogger(__name__)
 
 
 def locate(
@@ -32,8 +39,19 @@ def locate(
 
     `at` gives the times of events, and `plays` (an ESPN game id or saved file) finds them. With
     neither, each stretch of the video is taken for an event. A grounding model adds the columns
-    `event_s`, `play_id` and `player`. A tube model looks at the whole video.
+    `event_s`, `play_id`, `player` and `doubt`. A tube model looks at the whole video.
     """
+    return pd.concat(locate_each(video, at, action, model, plays), ignore_index=True)
+
+
+def locate_each(
+    video: str | Path,
+    at: float | Sequence[float] | None = None,
+    action: str | None = None,
+    model: str | Path | None = None,
+    plays: str | Path | None = None,
+) -> Iterator[pd.DataFrame]:
+    """The rows of `locate`, an event at a time, as soon as they are found."""
     model = model or DEFAULT_MODEL
     if read_header(model)["kind"] == "tubes":
         from whodunk.pmil.locate import locate_tube
@@ -42,7 +60,8 @@ def locate(
             raise UserError(
                 f"{model} is a tube model, for whole videos. Leave out --at and --plays."
             )
-        return locate_tube(Path(video), Path(model), action)
+        yield locate_tube(Path(video), Path(model), action)
+        return
     if at is not None and plays:
         raise UserError("Give the times with --at or with --plays, not both.")
 
@@ -51,25 +70,21 @@ def locate(
 
     with Video(video) as footage:
         locator = Locator(model)
+        if action:
+            find_action(action, locator.model.classes)  # a wrong name stops before the long work
         if plays:
             events = _logged_events(video, str(plays), action)
         else:
             times = _every_stretch(footage, locator.clips) if at is None else np.atleast_1d(at)
-            events = pd.DataFrame({"time_s": times, "action": action, "play_id": "", "player": ""})
+            unknown = {"play_id": "", "player": "", "doubt": "", "speed": 1.0}
+            events = pd.DataFrame({"time_s": times, "action": action or "", **unknown})
         for time_s in events.time_s:
             if not 0 <= time_s <= footage.duration_s:
                 length = f"{footage.duration_s:.2f} s"
                 raise UserError(f"{time_s:g} s is outside {video}, which lasts {length}.")
-        clips = (sample_clip(footage, time_s, locator.clips) for time_s in events.time_s)
-        inputs = zip(clips, events.time_s, events.action, strict=True)
-        each = side_by_side(lambda one: locator(*one), inputs, len(events))
-        found = [
-            boxes.assign(event_s=event.time_s, play_id=event.play_id, player=event.player)
-            for event, boxes in zip(
-                events.itertuples(), progress(each, len(events), "events located"), strict=True
-            )
-        ]
-    return pd.concat(found, ignore_index=True)
+        clips = _readable_clips(footage, events, locator.clips)
+        each = side_by_side(lambda pair: _locate_event(locator, *pair), clips, len(events))
+        yield from progress(each, len(events), "events located")
 
 
 def draw(video: str | Path, actors: pd.DataFrame, path: str | Path) -> None:
@@ -92,6 +107,36 @@ def require_new(path: str | Path) -> None:
         raise UserError(f"{path} must name a new file that ends in .mp4, .mov or .mkv.")
 
 
+def _readable_clips(
+    footage: Video, events: pd.DataFrame, settings: ClipSettings
+) -> Iterator[tuple[pd.Series, ClipFrames]]:
+    """An event in a damaged stretch is left out with a warning, unless no event can be read."""
+    faults = 0
+    for _, event in events.iterrows():
+        try:
+            clip = sample_clip(footage, event.time_s, settings, event.speed)
+        except UserError as error:
+            faults += 1
+            if faults == len(events):
+                raise
+            log.warning("The event at %g s has no rows: %s", event.time_s, error)
+        else:
+            yield event, clip
+
+
+def _locate_event(locator: "Locator", event: pd.Series, clip: ClipFrames) -> pd.DataFrame:
+    """The model is told the action if that is certain and one of its classes."""
+    told = not event.doubt and action_key(event.action) in map(action_key, locator.model.classes)
+    boxes = locator(clip, event.time_s, event.action if told else None)
+    if event.play_id and not told:
+        boxes["action"] = "" if event.doubt else event.action
+    frames = len(set(clip.times_s))
+    if len(boxes) < frames:
+        message = "No player was found in %d of the %d frames at %g s, so they have no rows."
+        log.warning(message, frames - len(boxes), frames, event.time_s)
+    return boxes.assign(event_s=event.time_s, **event[["play_id", "player", "doubt"]])
+
+
 def _every_stretch(footage: Video, clips: ClipSettings) -> np.ndarray:
     length_s = clips.before_s + clips.after_s
     count = max(1, math.floor(footage.duration_s / length_s + 0.5))
@@ -99,13 +144,18 @@ def _every_stretch(footage: Video, clips: ClipSettings) -> np.ndarray:
 
 
 def _logged_events(video: str | Path, plays: str, action: str | None) -> pd.DataFrame:
-    """The shots that the video shows, or those of one action."""
+    """The shots that the video shows, or those that are certainly of one action."""
     from whodunk.align.account import align_videos
     from whodunk.plays.load import load_shots
 
     placed = align_videos([Path(video)], load_shots(plays), AlignSettings()).dropna(subset="time_s")
     if action:
         placed = placed[placed.action.map(action_key) == action_key(action)]
+        for shot in placed[placed.doubt != ""].itertuples():
+            log.warning(
+                "Play %s is left out: its class is uncertain (%s).", shot.play_id, shot.doubt
+            )
+        placed = placed[placed.doubt == ""]
     if placed.empty:
         raise UserError(
             f"No {action or 'shot'} of {plays} was found in {video}. "

@@ -1,6 +1,6 @@
 """The command that finds the actor in new footage."""
 
-import sys
+import io
 from pathlib import Path
 from typing import Annotated
 
@@ -35,17 +35,22 @@ def locate(
 
     Example: whodunk locate game.mp4 --at 1:02:03.5 --draw shot.mp4
     """
+    import pandas as pd
+
     from whodunk import locate as finder
     from whodunk.csvfile import write_csv
 
     if draw:
         finder.require_new(draw)  # before the long work
-    actors = finder.locate(
-        video, [_seconds(text) for text in at] if at else None, action, model, plays
-    )
-    write_csv(actors, sys.stdout)
+    times_s = [_seconds(text) for text in at] if at else None
+    found: list[pd.DataFrame] = []
+    for rows in finder.locate_each(video, times_s, action, model, plays):
+        write_csv(rows, text := io.StringIO())
+        header, body = text.getvalue().split("\n", 1)
+        print(body if found else f"{header}\n{body}", end="", flush=True)
+        found.append(rows)
     if draw:
-        finder.draw(video, actors, draw)
+        finder.draw(video, pd.concat(found, ignore_index=True), draw)
 
 
 def _seconds(text: str) -> float:

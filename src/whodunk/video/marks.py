@@ -32,7 +32,7 @@ def marked(
         for event in np.flatnonzero(now):
             rows = events[event]
             box = np.array([np.interp(frame.time_s, rows.time_s, rows[c]) for c in CORNERS])
-            label = ": ".join(filter(None, [rows.iloc[0].get("player"), rows.action.iloc[0]]))
+            label = ": ".join(filter(None, rows.iloc[0].reindex(["player", "action"]).dropna()))
             image = _draw(image, box * len(image) / frame.height, label)
         yield image
 
