@@ -266,11 +266,13 @@ def test_a_refusal_goes_once_the_change_is_saved(browser, server, court):
     np.testing.assert_allclose(court.truth("a")[0][0, 5], [20, 50, 70, 150], atol=1)
 
 
-@pytest.mark.parametrize("typed", ["Harden, R.", "b-0 hrx", "bhrx"])
-def test_typing_in_the_clip_list_changes_nothing(browser, server, court, typed):
+@pytest.mark.parametrize("typed", ["Harden, R.", "b-0hrx"])
+@pytest.mark.parametrize("by_mouse", [False, True])
+def test_typing_in_the_clip_list_changes_nothing(browser, server, court, typed, by_mouse):
     visit(browser, server, "a-001")
     before = sheets(court)
-    keys(browser, Keys.TAB, *typed).perform()
+    queue = browser.find_element("id", "queue")
+    (keys(browser).click(queue) if by_mouse else keys(browser, Keys.TAB)).send_keys(typed).perform()
     until(browser, "document.getElementById('hint').textContent.includes('list of clips')")
     keys(browser, Keys.ESCAPE, Keys.ESCAPE).perform()
     settle(browser)

@@ -110,7 +110,9 @@ class Snapshot:
 
     @cached_property
     def _decimal_comma(self) -> bool:
-        return uses_decimal_comma(self.grid, self._numbers)
+        """Only the pattern of a number matters, and there are far fewer patterns than numbers."""
+        patterns = "\n".join(self._numbers).translate(str.maketrans("23456789", "11111111"))
+        return uses_decimal_comma(self.grid, list(set(patterns.split("\n"))))
 
 
 def edit_sheet(path: Path, edit: Edit) -> None:

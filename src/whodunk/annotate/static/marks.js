@@ -22,14 +22,12 @@ export function hasMark(clip, frame, mark) {
 
 // The frames that were drawn, hidden, or fixed to a candidate that following does not lead to.
 export function madeByHand(clip) {
-  const release = releaseFrame(clip);
-  const outwards = [...clip.marks.keys()].sort((a, b) => Math.abs(a - release) - Math.abs(b - release));
-  const [tracks, found] = [[], []];
-  for (const frame of outwards.filter((at) => clip.marks[at])) {
-    const candidate = clip.candidates[frame].findIndex((box) => hasMark(clip, frame, box));
-    const fixed = tracks.length > 0 && !tracks.some((track) => hasMark(clip, frame, track[frame]));
-    if (candidate < 0 || fixed) found.push(frame);
-    if (candidate >= 0) tracks.push(followed(clip, frame, candidate));
-  }
-  return found;
+  const distance = (frame) => Math.abs(frame - releaseFrame(clip));
+  const marked = [...clip.marks.keys()].filter((frame) => clip.marks[frame]).sort((a, b) => distance(a) - distance(b));
+  const candidates = clip.candidates.map((boxes, frame) => boxes.findIndex((box) => hasMark(clip, frame, box)));
+  const leadsTo = (start, frame) => hasMark(clip, frame, followed(clip, start, candidates[start])[frame]);
+  const picked = marked.filter((frame) => candidates[frame] >= 0);
+  if (picked.some((start) => marked.every((frame) => leadsTo(start, frame)))) return []; // all from one click
+  const fixed = picked.filter((frame, at) => at > 0 && !picked.slice(0, at).some((start) => leadsTo(start, frame)));
+  return marked.filter((frame) => candidates[frame] < 0 || fixed.includes(frame));
 }

@@ -87,6 +87,7 @@ async function agrees(question) {
   const dialog = $("question");
   dialog.querySelector("p").textContent = question;
   dialog.returnValue = "";
+  say("");
   dialog.showModal();
   await new Promise((resolve) => (dialog.onclose = resolve));
   document.activeElement.blur();
@@ -313,7 +314,7 @@ stage.onpointerup = (event) => {
 stage.onpointercancel = () => (pressed = null);
 
 // A choice with the mouse hands the keys back. A typed one must not, as more letters may follow.
-$("queue").onpointerdown = () => (typing = false);
+$("queue").addEventListener("pointerdown", () => (typing = false));
 $("queue").onkeydown = ({ key, target }) => {
   typing = true;
   if (key === "Escape") target.blur();
