@@ -3,6 +3,7 @@
 With an argument, the clips and candidates are kept in that folder for the next time.
 """
 
+import shutil
 import sys
 import tempfile
 from pathlib import Path
@@ -12,7 +13,8 @@ import pandas as pd
 from timing import REAL_DATA, timed
 
 from whodunk.annotate.desk import Desk
-from whodunk.boxes import iou
+from whodunk.annotate.server import make_app
+from whodunk.boxes import CORNERS, iou
 from whodunk.detect.game import detect_game
 from whodunk.detect.settings import DetectSettings
 from whodunk.events import list_events
@@ -22,6 +24,7 @@ from whodunk.video.clips import cut_clips
 from whodunk.video.settings import ClipSettings
 
 PLAYS = REAL_DATA / "plays/timed"
+MANY_ROWS = 10_000
 
 
 def prepare(folder):
@@ -83,12 +86,52 @@ def one_click(desk, clip):
     }
 
 
+def with_many_rows(folder, scratch):
+    """Seconds for each kind of change, once other moments of one video fill boxes.csv."""
+    for name in ("videos.csv", "events.csv"):
+        shutil.copy(folder / name, scratch)
+    rows, at = pd.read_csv(folder / "boxes.csv"), np.arange(MANY_ROWS)
+    corners = np.random.default_rng(0).uniform(0, 500, (MANY_ROWS, 1)) + np.array([0, 0, 50, 120])
+    more = pd.DataFrame(corners.round(1), columns=CORNERS).assign(
+        video=rows.video[0], time_s=100 + at // 9 * 5 + at % 9 / 8, actor=at // 9 + 1, visible=1
+    )
+    pd.concat([rows, more]).to_csv(scratch / "boxes.csv", index=False)
+    desk = Desk(scratch, folder, wanted=5)
+    clip = desk.labels[rows.video[0]].clips[0]
+    page, address = make_app(desk).test_client(), f"/clips/{clip.name}"
+
+    def seconds(path, **change):
+        def send():
+            body = change | {"version": clip.version}
+            reply = page.post(path, json=body, headers={"Origin": "http://localhost"})
+            assert reply.status_code == 200, reply.json
+            page.get("/clips")  # as the page does, before it says "Saved"
+
+        return timed(send).cpu_s
+
+    return pd.DataFrame(
+        {
+            "save boxes": seconds(
+                address,
+                marks=dict.fromkeys(range(len(clip.times_s)), (x, 1, 50, 90)),
+                revision=desk.state(clip)["revision"],
+            ),
+            "move a release": seconds(address, release_s=clip.event_s + 0.2),
+            "undo": seconds("/undo"),
+        }
+        for x in range(9)
+    )
+
+
 def main(folder):
     prepare(folder)
     desk = Desk(folder, folder, wanted=5)
     clips = pd.DataFrame(one_click(desk, clip) for clip in list(desk.clips.values()))
     print(f"annotate: {len(clips)} clips, {(clips.corrections == 0).sum()} need only a click")
     print(clips.agg(["sum", "median", "max"]).T.round(2).to_string())
+    with tempfile.TemporaryDirectory() as scratch:
+        print(f"median CPU seconds with {MANY_ROWS} more rows")
+        print(with_many_rows(folder, Path(scratch)).median().round(2).to_string())
 
 
 if __name__ == "__main__":
