@@ -24,15 +24,21 @@ def describe_clip(
     encoder: Encoder, clip: ClipFrames, event_s: float, candidates: Candidates
 ) -> dict[str, np.ndarray]:
     """A clip's rows of the feature file."""
-    images = as_images(clip.images)
     boxes, mask = (torch.as_tensor(a, device=device()) for a in (candidates.boxes, candidates.mask))
-    appearance = encoder.describe(encoder.crops(images, boxes.float(), mask), mask)
+    crops, thumbnails = [], []
+    for t, picture in enumerate(clip.images):  # one at a time: a 4K frame is 100 MB as floats
+        image = as_images([picture])
+        crops.append(encoder.crops(image, boxes[t : t + 1].float(), mask[t : t + 1]))
+        thumbnails.append(encoder.thumbnails(image))
+    appearance = encoder.describe(torch.cat(crops), mask)
     costs = link_costs(candidates.boxes, candidates.mask, clip.images, clip.interval_s)
     links = transitions(costs, candidates.mask)
     return {
         "appearance": appearance.half().cpu().numpy(),
-        "scene": encoder.describe_frames(encoder.thumbnails(images)).half().cpu().numpy(),
-        "cues": cues(candidates, links, (clip.times_s - event_s) * clip.speed, images.shape[-1]),
+        "scene": encoder.describe_frames(torch.cat(thumbnails)).half().cpu().numpy(),
+        "cues": cues(
+            candidates, links, (clip.times_s - event_s) * clip.speed, clip.images[0].shape[1]
+        ),
         "links": links,
         "boxes": candidates.boxes,
         "mask": candidates.mask,
