@@ -24,10 +24,8 @@ from whodunk.video.read import Video
 
 logger = logging.getLogger(__name__)
 
-COLUMNS = [
-    *("play_id", "action", "time_s", "status", "confidence", "reason", "player", "video"),
-    *("speed", "doubt"),
-]
+VERDICT = ["time_s", "status", "confidence", "reason"]
+COLUMNS = ["play_id", "action", *VERDICT, "player", "video", "speed", "doubt"]
 PLACED, UNSURE, OTHER_GAME, ABSENT = STATUSES = "placed", "unsure", "other-game", "absent"
 LEAST_PRESENCE = 2 / 3
 BEFORE_S, AFTER_S = 0.3, 1.3  # of game time around a window, to see the flights that tell of it
@@ -60,7 +58,7 @@ def place_shots(
     rows = [{"row": row, "status": ABSENT, "reason": reason, "video": ""} for row in shots.index]
     for video in footage:
         rows += [{**row, "video": video.name} for row in _search(video, shots, settings)]
-    found = pd.DataFrame(rows, columns=["row", *COLUMNS[2:6], "video"])
+    found = pd.DataFrame(rows, columns=["row", *VERDICT, "video"])
     found = found.astype({"time_s": float, "confidence": float})
     found["rank"] = found.status.map(STATUSES.index)
     found = found.sort_values(["rank", "confidence"], ascending=[True, False], kind="stable")

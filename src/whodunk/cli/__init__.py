@@ -23,12 +23,9 @@ class Commands(TyperGroup):
         assert command
         trial = command.make_context(name, list(rest), ctx, resilient_parsing=True)
         *_, given = command.make_parser(trial).parse_args(list(rest))
-        for option, count in Counter(given).items():
-            if (
-                count > 1
-                and isinstance(option, TyperOption)
-                and not (option.multiple or option.is_flag)
-            ):
+        options = Counter(option for option in given if isinstance(option, TyperOption))
+        for option, count in options.items():
+            if count > 1 and not option.multiple and not option.is_flag:
                 raise UserError(f"{option.opts[0]} takes one value, but is repeated. Give it once.")
         return name, command, rest
 

@@ -95,7 +95,7 @@ def _read_track(track: Element, video: str, size: list[float]) -> list[Found]:
     listed = [(int(box.attrib["frame"]), box) for box in track.findall("box")]
     marked = {frame for frame, box in listed if _attributes(box).get("hidden") == "true"}
     boxes = without_copies([_found(box, video, frame, size, label) for frame, box in listed])
-    filled = []
+    filled: list[Found] = []
     for box, following in itertools.pairwise(boxes):
         # CVAT writes only the first frame of a hidden stretch. Our own export means one moment.
         if box.corners or (box.frame in marked and not math.isnan(box.time_s)):

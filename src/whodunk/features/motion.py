@@ -31,7 +31,7 @@ def link_costs(
     pictures: list[np.ndarray],
     interval_s: float = DEFAULT_INTERVAL_S,
 ) -> np.ndarray:
-    """[T - 1, K, K]: how unlikely it is that two boxes, `interval_s` of play apart, are one person."""
+    """[T - 1, K, K]: how unlikely it is that two boxes `interval_s` apart are one person."""
     middle, height, colours = centres(boxes), heights(boxes), kit_colours(pictures, boxes)
     step = np.linalg.norm(middle[1:, None] - middle[:-1, :, None], axis=-1)
     costs = step / np.sqrt(height[1:, None] * height[:-1, :, None]) / (STEP_PER_S * interval_s)

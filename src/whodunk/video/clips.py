@@ -35,10 +35,9 @@ def cut_clips(
 
     def cut_each(draft: Path) -> Generator[ClipFrames]:
         runs = itertools.groupby(kept.to_dict("records"), lambda row: (row["video"], row["speed"]))
-        for (name, speed), rows in runs:
-            times_s, stems = zip(
-                *((row["time_s"], draft / row["clip"]) for row in rows), strict=True
-            )
+        for (name, speed), run in runs:
+            rows = list(run)
+            times_s, stems = [row["time_s"] for row in rows], [draft / row["clip"] for row in rows]
             with Video(paths[name]) as video:
                 yield from cut_video(video, times_s, settings, stems, speed)
 
