@@ -74,6 +74,14 @@ def test_an_outside_edit_of_the_same_size_and_date_is_noticed(court):
     assert sheet.read_text() == header + rows[1] + rows[0].replace(",1,", ",0.8,")
 
 
+def test_a_row_that_names_only_a_plays_class_takes_its_release(court):
+    sheet = court.folder / "events.csv"
+    sheet.write_text("video,time_s,action,play_id,note\na.mp4,,layup,007,mine\n")
+    desk = desk_of(court)
+    desk.move_release(desk.clip("a-001"), 1.1)
+    assert sheet.read_text().splitlines()[1:] == ["a.mp4,1.1,layup,007,mine"]
+
+
 def test_a_release_never_moves_into_its_neighbours_row(court):
     sheet = court.folder / "events.csv"
     sheet.write_text("video,time_s,action,note\nb.mp4,1,dunk,first\nb.mp4,1.3,dunk,second\n")

@@ -14,7 +14,7 @@ from whodunk.annotate.clips import Clip, candidates_path, read_game, read_guesse
 from whodunk.annotate.labels import COLUMNS, Mark, VideoLabels
 from whodunk.annotate.marking import mark_frames
 from whodunk.annotate.order import most_useful_first, progress_by_class
-from whodunk.annotate.releases import check_releases, find_releases, release_edit
+from whodunk.annotate.releases import Release, check_releases, find_releases, release_edit
 from whodunk.boxes import CORNERS
 from whodunk.errors import UserError
 from whodunk.framefile import encode
@@ -45,6 +45,11 @@ class Change:
 
 class Desk:
     """`wanted` is the number of supervised clips a class. Use it from one thread at a time."""
+
+    releases: dict[Clip, Release]
+    _boxes: Snapshot
+    _events: Snapshot
+    _sheets_seen: dict[Path, bytes | None]
 
     def __init__(self, data: Path, results: Path, wanted: int) -> None:
         self.data, self.results, self.wanted = data, results, wanted
@@ -186,7 +191,8 @@ class Desk:
             raise UserError(f"A sheet in {self.data} changed while it was read. Try again.")
 
         videos = {row.video: row for row in sheets.videos.itertuples()}
-        releases, labels = {}, {}
+        releases: dict[Clip, Release] = {}
+        labels = {}
         for video, about in videos.items():
             cut = [clip for clip in self._cut.get(about.game, []) if clip.video == video]
             if found := find_releases(cut, sheets.events[sheets.events.game == about.game]):

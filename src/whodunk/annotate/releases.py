@@ -16,6 +16,7 @@ MAX_MOVE_S = 10.0
 class Release:
     time_s: float
     row: int | None = None  # its id in the snapshot of events.csv
+    timed: bool = True  # False if that row names only the class
 
 
 def find_releases(clips: list[Clip], events: pd.DataFrame) -> dict[Clip, Release]:
@@ -27,7 +28,9 @@ def find_releases(clips: list[Clip], events: pd.DataFrame) -> dict[Clip, Release
             found[clip] = Release(clip.event_s)
         elif clip.play_id:
             row = corrections[clip.play_id]
-            if row.video == clip.video and pd.notna(row.time_s):
+            if pd.isna(row.time_s) and row.action:
+                found[clip] = Release(clip.event_s, row.row, timed=False)
+            elif row.video == clip.video and pd.notna(row.time_s):
                 found[clip] = Release(row.time_s, row.row)
 
     # An event without an id is known only by its time, and that may have moved.
@@ -52,7 +55,8 @@ def release_edit(clip: Clip, release: Release, time_s: float) -> Edit:
         raise UserError(f"A release moves at most {MAX_MOVE_S:g} s here. Edit events.csv instead.")
     if release.row is None:
         return Edit([{"video": clip.video, "time_s": time_s, "play_id": clip.play_id}])
-    return Edit(changed={release.row: {"time_s": time_s}})
+    video = {} if release.timed else {"video": clip.video}  # it may name another of the game
+    return Edit(changed={release.row: {"time_s": time_s, **video}})
 
 
 def check_releases(found: Mapping[Clip, Release], wanted: Mapping[Clip, float]) -> None:
