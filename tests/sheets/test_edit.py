@@ -2,9 +2,14 @@ import pytest
 
 from whodunk.errors import UserError
 from whodunk.sheets.columns import read_sheet
-from whodunk.sheets.edit import Edit, Snapshot, edit_sheet, replace_content
+from whodunk.sheets.edit import Edit, Snapshot, replace_content
 
 BOX = {"video": "-a;b.mp4", "time_s": 1.125, "x1": 1.5, "y1": 2.0, "x2": 30.0, "y2": 40.0}
+
+
+def edit_sheet(path, edit):
+    before = Snapshot.read(path)
+    replace_content(path, before.content, before.edited(edit).content)
 
 
 def test_the_rest_of_a_sheet_stays_as_it_was_saved(tmp_path):

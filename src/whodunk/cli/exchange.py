@@ -88,11 +88,13 @@ def import_(
     from whodunk.config import read_config
     from whodunk.exchange.importing import import_boxes, read_boxes
     from whodunk.sheets import read_sheets
+    from whodunk.sheets.edit import Snapshot
 
     config = read_config(configfile)
+    before = Snapshot.read(config.sheets_folder / "boxes.csv")
     sheets = read_sheets(config.sheets_folder)
     found = read_boxes(file, sheets, video, label or [])
-    edit = import_boxes(found, sheets, file, replace)
-    kept = len(found) - len(edit.added)
-    counts = f"added: {len(edit.added)}, already there: {kept}, removed: {len(edit.removed)}"
+    edit = import_boxes(found, sheets, before, file, replace)
+    added, removed = (len(rows) + len(edit.changed) for rows in (edit.added, edit.removed))
+    counts = f"added: {added}, already there: {len(found) - added}, removed: {removed}"
     typer.echo(f"Boxes {counts}.", err=True)

@@ -18,7 +18,7 @@ from whodunk.exchange.cvat import read_cvat
 from whodunk.exchange.footage import Footage, Library
 from whodunk.exchange.pictures import REMEDY
 from whodunk.sheets import Sheets
-from whodunk.sheets.edit import Edit, edit_sheet
+from whodunk.sheets.edit import Edit, Snapshot, replace_content
 from whodunk.truth import LEAST_INSIDE
 
 MOST_BYTES = 200_000_000
@@ -95,8 +95,13 @@ def _require_known_videos(found: list[Found], path: Path, video: str | None) -> 
         raise UserError(f"{path} holds {len(series)} videos. Leave out --video.")
 
 
-def import_boxes(found: Sequence[Found], sheets: Sheets, source: Path, replace: bool) -> Edit:
-    """Add to boxes.csv what it lacks. With `replace`, remove the other rows of the same videos."""
+def import_boxes(
+    found: Sequence[Found], sheets: Sheets, before: Snapshot, source: Path, replace: bool
+) -> Edit:
+    """Add to boxes.csv what it lacks. With `replace`, remove the other rows of the same videos.
+
+    `before` is that sheet as it was before `sheets` were read.
+    """
     library, edit = Library(sheets), Edit()
     problems: list[str] = []
     videos = {name: library.find(name).video for name in {box.video for box in found}}
@@ -116,7 +121,12 @@ def import_boxes(found: Sequence[Found], sheets: Sheets, source: Path, replace: 
         same = pairs[~pairs.visible | (np.abs(gaps) < SAME_PX).all(axis=1)]
         new = new.drop(same["index"])
         if replace:
-            edit.removed |= set(old.row) - set(same.row)
+            # A row is changed in place where it can be, to keep the user's own columns.
+            outdated = old[~old.row.isin(same.row)].drop_duplicates(["frame", "actor"])
+            moved = new.reset_index().merge(outdated[["frame", "actor", "row"]])
+            edit.changed |= moved.set_index("row")[[*CORNERS, "visible"]].to_dict("index")
+            edit.removed |= set(old.row) - set(same.row) - set(moved.row)
+            new = new.drop(moved["index"])
         elif len(clashes := old[old.frame.isin(new.frame)]):
             problems.append(
                 f"{source} differs from boxes.csv in {clashes.frame.nunique()} frames of {video}, "
@@ -126,7 +136,7 @@ def import_boxes(found: Sequence[Found], sheets: Sheets, source: Path, replace: 
         edit.added += new.drop(columns="frame").to_dict("records")
     raise_together(problems)
     if edit != Edit():
-        edit_sheet(sheets.folder / "boxes.csv", edit)
+        replace_content(before.path, before.content, before.edited(edit).content)
     return edit
 
 

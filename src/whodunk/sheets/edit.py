@@ -115,12 +115,6 @@ class Snapshot:
         return uses_decimal_comma(self.grid, list(set(patterns.split("\n"))))
 
 
-def edit_sheet(path: Path, edit: Edit) -> None:
-    """For an edit whose ids are the row numbers that the file has now."""
-    before = Snapshot.read(path)
-    replace_content(path, before.content, before.edited(edit).content)
-
-
 def read_content(path: Path) -> bytes | None:
     return path.read_bytes() if path.exists() else None
 
