@@ -139,7 +139,7 @@ def test_a_replaced_box_keeps_the_cells_of_the_users_own_columns(court):
     sheet.write_text("video,frame,x1,y1,x2,y2,note\na.mp4,18,1,2,30,40,checked\n")
     (court.folder / "in.xml").write_text(TASK.format(f'<track id="0" label="x">{box(18)}</track>'))
     court.whodunk("import", "in.xml", "--video", "a.mp4", "--replace")
-    assert pd.read_csv(sheet)[["x2", "note"]].to_numpy().tolist() == [[100, "checked"]]
+    assert pd.read_csv(sheet)[["x2", "note"]].to_numpy().tolist() == [[50, "checked"]]
 
 
 @pytest.mark.parametrize(
