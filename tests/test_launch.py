@@ -3,6 +3,7 @@ import sys
 
 import pytest
 from project import Project
+from typer.main import get_command
 from typer.testing import CliRunner
 
 from whodunk import launch
@@ -57,3 +58,9 @@ def test_help_imports_nothing_heavy():
     code = "import sys, whodunk.cli; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True, timeout=60).split()
     assert not {"numpy", "pandas", "pydantic", "rich", "snakemake", "torch"} & set(loaded)
+
+
+def test_every_command_explains_itself():
+    for command in ["", *get_command(app).commands]:
+        result = CliRunner().invoke(app, [*command.split(), "--help"])
+        assert (result.exit_code, "Usage:" in result.output) == (0, True), command
