@@ -26,6 +26,14 @@ def save_tiny_backbone(folder):
     return folder
 
 
+def stand_in(folder, monkeypatch, **programs):
+    """Shell scripts that hide the programs of these names, so that no real cluster is asked."""
+    for name, script in programs.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    monkeypatch.setenv("PATH", str(folder), prepend=":")
+
+
 @dataclass
 class Project:
     """Runs `root`'s workflow and source in `folder`."""
@@ -43,16 +51,19 @@ class Project:
     def environment(self):
         return os.environ | {"PYTHONPATH": str(self.root / "src")}
 
+    @property
+    def _process_options(self):
+        output = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
+        return {"cwd": self.folder, "env": self.environment, **output}
+
+    def start(self, *arguments, **changes):
+        """A run in a process group of its own."""
+        command = self.command(*arguments, **changes)
+        return subprocess.Popen(command, start_new_session=True, **self._process_options)
+
     def run(self, *arguments, succeeds=True, **changes):
-        run = subprocess.run(
-            self.command(*arguments, **changes),
-            cwd=self.folder,
-            env=self.environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            timeout=600,
-        )
+        command = self.command(*arguments, **changes)
+        run = subprocess.run(command, timeout=600, **self._process_options)
         assert (run.returncode == 0) == succeeds, run.stdout[-4000:]
         assert "Traceback" not in run.stdout, run.stdout[-4000:]
         return run.stdout
