@@ -6,6 +6,7 @@ min_version("9.27")
 
 
 include: "workflow/rules/common.smk"
+include: "workflow/rules/sources.smk"
 include: "workflow/rules/weights.smk"
 include: "workflow/rules/demo.smk"
 include: "workflow/rules/plays.smk"
@@ -18,14 +19,11 @@ include: "workflow/rules/proposals.smk"
 include: "workflow/rules/tubes.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/page.smk"
+include: "workflow/rules/run.smk"
 
 
 onstart:
     start_run()
-
-
-onsuccess:
-    finish_run()
 
 
 onerror:

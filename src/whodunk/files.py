@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from whodunk.runs import require_current_run
+
 
 @contextmanager
 def atomic(path: str | Path) -> Iterator[Path]:
@@ -18,6 +20,7 @@ def atomic(path: str | Path) -> Iterator[Path]:
     draft = final.with_name(f".{final.stem}.{os.getpid()}.part{final.suffix}")
     try:
         yield draft
+        require_current_run()
         draft.replace(final)
     finally:
         _remove(draft)

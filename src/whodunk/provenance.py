@@ -2,11 +2,26 @@
 
 import ast
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 SOURCE_ROOT = Path(__file__).parent.parent
+
+
+class Digested(dict[str, str]):
+    """A rule's parameter, of which Snakemake records and compares only the `digests`.
+
+    The job uses `value`, which may hold paths without a moved project being redone. It fails
+    unless the files in `stamps` are still as they were when the run began.
+    """
+
+    def __init__(
+        self, digests: Mapping[str, str], value: Any = None, stamps: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(digests)
+        self.value, self.stamps = value, dict(stamps or {})
 
 
 def digest(content: str | bytes) -> str:
@@ -17,21 +32,31 @@ def digest(content: str | bytes) -> str:
 def stamp(path: str | Path) -> str:
     """Changes when a file or folder is replaced, even by an older one. "" if there is none."""
     path = Path(path).expanduser()
-    files = sorted(path.iterdir()) if path.is_dir() else [path]
-    stats = [file.stat() for file in files if file.is_file()]
-    return " ".join(f"{stat.st_size}@{int(stat.st_mtime)}" for stat in stats)
+    if path.is_dir():
+        return digest(repr([(file.name, stamp(file)) for file in files_of(path)]))
+    return f"{path.stat().st_size}@{int(path.stat().st_mtime)}" if path.is_file() else ""
+
+
+def files_of(path: str | Path) -> list[Path]:
+    """The file itself, or the files directly in a folder."""
+    path = Path(path).expanduser()
+    return list(filter(Path.is_file, sorted(path.iterdir()) if path.is_dir() else [path]))
 
 
 def code_digest(script: Path) -> str:
-    """Covers a script, every whodunk module that it reaches, and those modules' assets."""
+    return digest(" ".join(sorted(map(_file_digest, code_files(script)))))
+
+
+@cache
+def code_files(script: Path) -> frozenset[Path]:
+    """A script, every whodunk module that it reaches, and those modules' assets."""
     reached, waiting = set(), [script]
     while waiting:
         file = waiting.pop()
         if file not in reached:
             reached.add(file)
             waiting += _imports(file)
-    reached.update([asset for module in reached for asset in _assets(module)])
-    return digest(" ".join(sorted(map(_file_digest, reached))))
+    return frozenset([*reached, *(asset for module in reached for asset in _assets(module))])
 
 
 @cache

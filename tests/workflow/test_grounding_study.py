@@ -172,16 +172,19 @@ def test_a_useless_row_is_named(project, row, message):
         assert message in project.run("--dry-run", succeeds=False)
 
 
-def test_results_that_lost_their_history_are_kept_only_while_nothing_changed(project):
+def test_results_that_lost_their_history_are_all_redone(project):
     history = project.folder / ".snakemake"
     history.rename(kept := project.folder / "history")
     try:
-        assert not project.planned()
-        said = project.run(succeeds=False, grounding={"steps": 21})
-        assert "The settings differ from those of the last whole run in results" in said
+        assert project.planned() == project.planned("--forceall")
     finally:
         shutil.rmtree(history)
         kept.rename(history)
+
+
+def test_a_copied_project_redoes_nothing(project, tmp_path):
+    copy = shutil.copytree(project.folder, tmp_path / "a copy", symlinks=True)
+    assert not Project(copy, project.config, copy / "checkout").planned()
 
 
 def test_a_trained_model_applies_to_matching_features_only(project):

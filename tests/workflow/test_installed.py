@@ -11,7 +11,7 @@ import sysconfig
 import time
 import venv
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import h5py
@@ -144,6 +144,21 @@ def test_the_wheel_makes_a_table_where_paths_have_spaces(whodunk):
     said = whodunk("run", TABLE)
     assert "Nothing to be done" in said
     assert "site-packages/whodunk/packaged" in said
+
+
+def test_a_renamed_project_redoes_nothing(whodunk):
+    moved = replace(whodunk, folder=whodunk.folder.rename(whodunk.folder.with_name("renamed")))
+    try:
+        assert "Nothing to be done" in moved("run", TABLE)
+    finally:
+        moved.folder.rename(whodunk.folder)
+
+
+def test_an_older_saved_reply_put_back_reruns_its_game(whodunk):
+    reply = whodunk.folder / f"espn/{GAME_ID}.reply"
+    reply.write_text(reply.read_text() + " ")
+    os.utime(reply, (0, 0))
+    assert "rule parse_plays:" in whodunk("run", "--dry-run", TABLE)
 
 
 def test_a_broken_video_stops_only_its_own_game(whodunk):

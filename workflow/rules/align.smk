@@ -3,7 +3,7 @@ TARGETS += expand(R / "figures/clock/{game}.png", game=LOGGED_GAMES)
 
 rule read_clock:
     input:
-        footage,
+        game_rendered,
     output:
         R / "clock/{game}.csv",
     log:
@@ -16,8 +16,7 @@ rule read_clock:
         runtime=60,
         gpu=0,
     params:
-        names=video_names,
-        stamps=footage_stamps,
+        footage=game_footage,
         scoreboard=CONFIG.align.scoreboard,
         code=code_of("read_clock"),
     script:
@@ -26,7 +25,7 @@ rule read_clock:
 
 rule align_plays:
     input:
-        videos=footage,
+        videos=game_rendered,
         clock=R / "clock/{game}.csv",
         shots=R / "plays/{game}.csv",
     output:
@@ -42,7 +41,7 @@ rule align_plays:
         runtime=60,
         gpu=0,
     params:
-        names=video_names,
+        footage=game_footage,
         min_confidence=CONFIG.align.min_confidence,
         code=code_of("align_plays"),
     script:

@@ -1,7 +1,7 @@
 rule list_events:
     input:
         unpack(logged_shots),
-        videos=footage,
+        videos=game_rendered,
     output:
         R / "events/{game}.csv",
     log:
@@ -14,10 +14,8 @@ rule list_events:
         runtime=10,
         gpu=0,
     params:
-        data=str(DATA),
-        videos=rows_digest(SHEETS.videos),
-        events=rows_digest(SHEETS.events),
-        footage=footage_stamps,
+        sheets=game_rows("videos", "events"),
+        footage=game_footage,
         code=code_of("list_events"),
     script:
         "../scripts/list_events.py"
@@ -26,7 +24,7 @@ rule list_events:
 rule cut_clips:
     input:
         events=R / "events/{game}.csv",
-        videos=footage,
+        videos=game_rendered,
     output:
         clips=directory(R / "clips/{game}"),
         frames=R / "frames/{game}.h5",
@@ -40,8 +38,7 @@ rule cut_clips:
         runtime=60,
         gpu=0,
     params:
-        names=video_names,
-        footage=footage_stamps,
+        footage=game_footage,
         settings=settings(CONFIG.clips),
         code=code_of("cut_clips"),
     script:
@@ -52,7 +49,7 @@ rule label_frames:
     input:
         frames=R / "frames/{game}.h5",
         events=R / "events/{game}.csv",
-        videos=footage,
+        videos=game_rendered,
     output:
         R / "truth/{game}.h5",
     log:
@@ -65,8 +62,8 @@ rule label_frames:
         runtime=10,
         gpu=0,
     params:
-        data=str(DATA),
-        boxes=rows_digest(SHEETS.boxes),
+        sheets=game_rows("videos", "boxes"),
+        footage=game_footage,
         code=code_of("label_frames"),
     script:
         "../scripts/label_frames.py"

@@ -2,14 +2,13 @@ from whodunk.detect.settings import DETR, MOBILENET, SHIPPED
 
 TRAINING = CONFIG.detect.training
 LABELS = settings(TRAINING)["labels"]
-LABELS_STAMP = LABELS and digest(" ".join(sorted(stamp(top) for top, _, _ in os.walk(LABELS))))
-
-# One that this workflow trains is not there yet, and Snakemake sees it change.
-OWN_DETECTOR = CONFIG.detect.model not in (SHIPPED, str(R / "models/detector.safetensors"))
+LABEL_FOLDERS = sorted(top for top, _, _ in os.walk(LABELS)) if LABELS else []
+LABEL_FILES = source_files({os.path.relpath(top, LABELS): top for top in LABEL_FOLDERS})
+DETECTOR_IS_FILE = CONFIG.detect.model.endswith(".safetensors")
 
 if CONFIG.detect.model == SHIPPED:
     DETECTOR_FILES = []  # covered by the digest of the code
-elif CONFIG.detect.model.endswith(".safetensors"):
+elif DETECTOR_IS_FILE:
     DETECTOR_FILES = [Path(CONFIG.detect.model).expanduser()]
 else:
     DETECTOR_FILES = [weights(CONFIG.detect.model)]
@@ -32,7 +31,7 @@ rule detect_players:
         gpu=1,
     params:
         detect=settings(CONFIG.detect),
-        stamp=stamp(CONFIG.detect.model) if OWN_DETECTOR else "",
+        model=model_file(DETECTOR_FILES[0]) if DETECTOR_IS_FILE else {},
         code=code_of("detect_players"),
     script:
         "../scripts/detect_players.py"
@@ -55,7 +54,7 @@ rule train_detector:
     params:
         training=settings(TRAINING),
         seed=CONFIG.seed,
-        stamp=LABELS_STAMP,
+        label_files=LABEL_FILES,
         code=code_of("train_detector"),
     script:
         "../scripts/train_detector.py"
@@ -79,7 +78,7 @@ rule score_detectors:
     params:
         labels=LABELS,
         detect=CONFIG.detect.model_dump(include={"candidates", "height"}),
-        stamp=LABELS_STAMP,
+        label_files=LABEL_FILES,
         code=code_of("score_detectors"),
     script:
         "../scripts/score_detectors.py"
@@ -103,7 +102,7 @@ rule train_small_detector:
     params:
         labels=LABELS,
         seed=CONFIG.seed,
-        stamp=LABELS_STAMP,
+        label_files=LABEL_FILES,
         code=code_of("train_small_detector"),
     script:
         "../scripts/train_small_detector.py"

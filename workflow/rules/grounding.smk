@@ -47,6 +47,7 @@ rule train_grounding:
         features=per_game("features"),
         plan=R / "grounding/plan.json",
         frames=per_game("frames") if FINETUNE else [],
+        weights=weights(CONFIG.features.backbone) if FINETUNE else [],
     output:
         model=R / "models/{variant}.safetensors",
         gains=R / "grounding/gains/{variant}.h5",
@@ -84,7 +85,7 @@ rule apply_model:
         runtime=10,
         gpu=0,
     params:
-        stamp=CONFIG.model and stamp(CONFIG.model),
+        model=model_file(CONFIG.model) if CONFIG.model else {},
         code=code_of("apply_model"),
     script:
         "../scripts/apply_model.py"

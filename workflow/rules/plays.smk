@@ -1,7 +1,7 @@
-# The output is only a link. The reply lies in `plays.saved`, where no rule can delete it.
+# The output is only a copy. The reply lies in `plays.saved`, where no rule can delete it.
 rule fetch_plays:
     output:
-        R / "plays/{game}.reply",
+        R / "replies/{game}.reply",
     log:
         R / "logs/fetch_plays/{game}.log",
     localrule: True
@@ -13,8 +13,7 @@ rule fetch_plays:
         runtime=30,
         gpu=0,
     params:
-        source=plays_source,
-        saved=str(CONFIG.plays.saved),
+        source=lambda wildcards: PLAYS[wildcards.game],
         code=code_of("fetch_plays"),
     script:
         "../scripts/fetch_plays.py"
@@ -35,9 +34,8 @@ rule parse_plays:
         runtime=5,
         gpu=0,
     params:
-        source=plays_source,
+        source=lambda wildcards: PLAYS[wildcards.game],
         team=lambda wildcards: VIDEOS[wildcards.game][0].team,
-        stamp=lambda wildcards: stamp(plays_source(wildcards)),
         code=code_of("parse_plays"),
     script:
         "../scripts/parse_plays.py"

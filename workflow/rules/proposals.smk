@@ -9,7 +9,7 @@ PERSON_WEIGHTS = weights(CONFIG.tubes.person.model)
 
 rule propose_tubes:
     input:
-        videos=shard_videos,
+        videos=shard_rendered,
         weights=lambda wildcards: PERSON_WEIGHTS if wildcards.method == "person" else [],
     output:
         R / "tubes/{method}/{shard}.h5",
@@ -23,8 +23,7 @@ rule propose_tubes:
         runtime=60,
         gpu=lambda wildcards: int(wildcards.method == "person"),
     params:
-        names=lambda wildcards: TUBE_SHARDS[wildcards.shard],
-        stamps=shard_stamps,
+        footage=shard_footage,
         settings=lambda wildcards: {wildcards.method: settings(CONFIG.tubes.of(wildcards.method))},
         code=code_of("propose_tubes"),
     script:

@@ -6,7 +6,7 @@ from whodunk.tubes.settings import METHODS
 TUBE_SHARDS = {}  # shard: its videos, as videos.csv names them
 for video in sorted(SHEETS.videos.video[SHEETS.videos.action != ""]):
     TUBE_SHARDS.setdefault(str(int(digest(video), 16) % CONFIG.tubes.shards), []).append(video)
-VIDEO_PATHS = dict(zip(SHEETS.videos.video, SHEETS.videos.path))
+SHARD_FOOTAGE = {shard: footage_of(videos) for shard, videos in TUBE_SHARDS.items()}
 
 
 wildcard_constraints:
@@ -14,11 +14,9 @@ wildcard_constraints:
     shard=r"\d+",
 
 
-def shard_videos(wildcards):
-    """The paths of a shard's videos."""
-    return [VIDEO_PATHS[video] for video in TUBE_SHARDS[wildcards.shard]]
+def shard_footage(wildcards):
+    return SHARD_FOOTAGE[wildcards.shard]
 
 
-def shard_stamps(wildcards):
-    """A parameter that changes when a video is replaced, even by an older file."""
-    return [] if DEMO else [stamp(path) for path in shard_videos(wildcards)]
+def shard_rendered(wildcards):
+    return rendered(TUBE_SHARDS[wildcards.shard])

@@ -3,6 +3,7 @@
 from whodunk.pmil.settings import TUBE_VARIANTS
 
 TUBE_VIDEOS = SHEETS.videos[SHEETS.videos.action != ""].sort_values("video")
+TUBE_FOOTAGE = footage_of(TUBE_VIDEOS.video)
 TUBE_RECIPES = {"paper": CONFIG.pmil.paper, "best": CONFIG.pmil.best}
 TUBE_METHODS = [
     method
@@ -45,8 +46,3 @@ def tube_recipe_of(wildcards):
 def tube_proposal_settings(wildcards):
     method = tube_recipe_of(wildcards).method
     return {method: settings(CONFIG.tubes.of(method))}
-
-
-def tube_boxes_digest(wildcards):
-    boxes = SHEETS.boxes[SHEETS.boxes.video.isin(TUBE_VIDEOS.video)]
-    return digest(boxes.drop(columns="row").to_csv(index=False))

@@ -28,7 +28,7 @@ rule fetch_ucf:
 rule describe_tubes:
     input:
         tubes=lambda w: f"{R}/tubes/{TUBE_RECIPES[w.tube_recipe].method}/{w.shard}.h5",
-        videos=shard_videos,
+        videos=shard_rendered,
         weights=lambda w: weights(TUBE_RECIPES[w.tube_recipe].backbone),
     output:
         R / "tube_features/{tube_recipe}/{shard}.h5",
@@ -42,7 +42,7 @@ rule describe_tubes:
         runtime=120,
         gpu=1,
     params:
-        names=lambda w: TUBE_SHARDS[w.shard],
+        footage=shard_footage,
         settings=lambda w: settings(TUBE_RECIPES[w.tube_recipe]),
         code=code_of("describe_tubes"),
     script:
@@ -112,8 +112,8 @@ rule measure_tubes:
         runtime=30,
         gpu=0,
     params:
-        data=str(DATA),
-        boxes=tube_boxes_digest,
+        sheets=EXCERPTS.of(TUBE_VIDEOS.video, "videos", "boxes"),
+        footage=TUBE_FOOTAGE,
         code=code_of("measure_tubes"),
     script:
         "../scripts/measure_tubes.py"
@@ -161,7 +161,8 @@ rule plot_tubes:
         runtime=30,
         gpu=0,
     params:
-        videos=TUBE_VIDEOS[["video", "action", "split", "path"]].to_dict("records"),
+        videos=TUBE_VIDEOS[["video", "action", "split"]].to_dict("records"),
+        footage=TUBE_FOOTAGE,
         data=DATA_NAME,
         methods=TUBE_METHODS,
         code=code_of("plot_tubes"),

@@ -12,7 +12,6 @@ rule fetch_weights:
         runtime=60,
         gpu=0,
     params:
-        name=lambda wildcards: WEIGHTS[wildcards.name],
-        stamp=lambda wildcards: stamp(WEIGHTS[wildcards.name]),
+        weights=lambda wildcards: WEIGHTS[wildcards.name],
     script:
         "../scripts/fetch_weights.py"

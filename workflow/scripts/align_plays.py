@@ -7,7 +7,7 @@ from whodunk.jobs import job
 
 with job(snakemake):
     maps = read_maps(snakemake.input.clock)
-    videos = zip(snakemake.params.names, snakemake.input.videos, strict=True)
+    videos = snakemake.params.footage.value.items()
     account = place_shots(
         [Footage(name, path, maps[name]) for name, path in videos],
         read_csv(snakemake.input.shots),

@@ -6,7 +6,7 @@ from whodunk.video.settings import ClipSettings
 with job(snakemake):
     cut_clips(
         read_csv(snakemake.input.events),
-        dict(zip(snakemake.params.names, snakemake.input.videos, strict=True)),
+        snakemake.params.footage.value,
         ClipSettings(**snakemake.params.settings),
         snakemake.output.clips,
         snakemake.output.frames,

@@ -4,5 +4,5 @@ from whodunk.weights import locate_weights
 
 with job(snakemake):
     # Snakemake takes a rewritten input of the same content for unchanged, hence the stamp.
-    folder = locate_weights(snakemake.params.name)
-    write_text(snakemake.output[0], f"{folder}\n{snakemake.params.stamp}\n")
+    weights = snakemake.params.weights
+    write_text(snakemake.output[0], f"{locate_weights(weights.value)}\n{weights}\n")

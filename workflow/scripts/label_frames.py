@@ -1,10 +1,10 @@
 from whodunk.csvfile import read_csv
+from whodunk.excerpts import as_sheets
 from whodunk.jobs import job
-from whodunk.sheets import read_sheets
 from whodunk.truth import label_frames
 
 with job(snakemake):
-    sheets = read_sheets(snakemake.params.data)
+    sheets = as_sheets(snakemake.params.sheets)
     events = read_csv(snakemake.input.events)
     label_frames(
         sheets, snakemake.wildcards.game, snakemake.input.frames, events, snakemake.output[0]

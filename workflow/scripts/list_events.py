@@ -1,12 +1,12 @@
 from whodunk.csvfile import read_csv, write_csv
 from whodunk.events import list_events
+from whodunk.excerpts import as_sheets
 from whodunk.jobs import job
-from whodunk.sheets import read_sheets
 
 with job(snakemake):
     given = snakemake.input
     shots, aligned = (read_csv(p) if (p := given.get(k)) else None for k in ("shots", "aligned"))
     events = list_events(
-        read_sheets(snakemake.params.data), snakemake.wildcards.game, shots, aligned
+        as_sheets(snakemake.params.sheets), snakemake.wildcards.game, shots, aligned
     )
     write_csv(events, snakemake.output[0])

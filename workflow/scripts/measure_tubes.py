@@ -1,7 +1,7 @@
 from whodunk.evaluate.tube_overlaps import measure_tubes
+from whodunk.excerpts import as_sheets
 from whodunk.jobs import job
-from whodunk.sheets import read_sheets
 
 with job(snakemake):
-    sheets = read_sheets(snakemake.params.data)
+    sheets = as_sheets(snakemake.params.sheets)
     measure_tubes(sheets, dict(snakemake.input.items()), snakemake.output[0])

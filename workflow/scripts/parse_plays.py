@@ -6,5 +6,6 @@ from whodunk.plays.parse import read_game
 from whodunk.plays.shots import list_shots
 
 with job(snakemake):
-    game = read_game(Path(snakemake.input[0]))
-    write_csv(list_shots(game, snakemake.params.source, snakemake.params.team), snakemake.output[0])
+    source = snakemake.params.source.value
+    game = read_game(Path(snakemake.input[0] if snakemake.input else source))
+    write_csv(list_shots(game, source, snakemake.params.team), snakemake.output[0])

@@ -4,5 +4,6 @@ from whodunk.report.tube_figures import save_figures
 
 with job(snakemake):
     params = snakemake.params
-    study = Study.load(params.data, params.videos, params.methods, snakemake.input)
+    videos = [row | {"path": params.footage.value[row["video"]]} for row in params.videos]
+    study = Study.load(params.data.value, videos, params.methods, snakemake.input)
     save_figures(study, snakemake.input, snakemake.output)

@@ -6,5 +6,6 @@ from whodunk.tubes.tubefile import write_tubes
 with job(snakemake):
     params = snakemake.params
     settings = TubeSettings(**params.settings)
-    tubes = propose_each(snakemake.input.videos, snakemake.wildcards.method, settings)
-    write_tubes(snakemake.output[0], zip(params.names, tubes, strict=True), params.settings)
+    paths = params.footage.value
+    tubes = propose_each(list(paths.values()), snakemake.wildcards.method, settings)
+    write_tubes(snakemake.output[0], zip(paths, tubes, strict=True), params.settings)

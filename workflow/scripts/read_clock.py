@@ -4,4 +4,5 @@ from whodunk.jobs import job
 
 with job(snakemake):
     settings = AlignSettings(scoreboard=snakemake.params.scoreboard)
-    write_clocks(snakemake.output[0], snakemake.params.names, snakemake.input, settings)
+    paths = snakemake.params.footage.value
+    write_clocks(snakemake.output[0], list(paths), list(paths.values()), settings)

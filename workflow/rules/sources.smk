@@ -1,0 +1,114 @@
+# All that jobs read from outside the results, as parameters. Each reruns its rule when it changes,
+# but not when it moves, and a job gets it as it was when the run began or else fails.
+
+import filecmp
+import shutil
+
+from whodunk.excerpts import Excerpts
+from whodunk.files import atomic, safe_name
+from whodunk.plays.source import is_game_id
+from whodunk.provenance import Digested, code_digest, code_files, digest, stamp
+
+
+def stamps_of(paths):
+    """Stamp files while parsing, not in a rule's function, so that cluster jobs get the stamps."""
+    paths = list(map(str, paths))
+    STAMPS.update({path: stamp(path) for path in paths if path not in STAMPS})
+    return {path: STAMPS[path] for path in paths}
+
+
+def source_files(paths):
+    """Files or folders by name. The job's `value` is `paths`."""
+    stamps = stamps_of(paths.values())
+    return Digested({name: stamps[str(path)] for name, path in paths.items()}, paths, stamps)
+
+
+def source_file(path):
+    files = source_files({Path(path).name: path})
+    return Digested(files, path, files.stamps)
+
+
+def code_of(script):
+    """Changes with any source that a script reaches, so that its rule reruns."""
+    path = ROOT / "workflow" / "scripts" / f"{script}.py"
+    stamps = stamps_of(code_files(path))
+    return Digested({script: code_digest(path)}, stamps=stamps)
+
+
+def model_file(path):
+    """For a model that is also an input. Snakemake itself follows one that a rule makes."""
+    file = source_file(path)
+    return lambda wildcards: {} if any(r.is_producer(str(path)) for r in workflow.rules) else file
+
+
+# Tables keep the name that they were made under, so that renaming a project redoes nothing.
+DATA_NAME = Digested(
+    {"name": CONFIG.name or CONFIG.sheets_folder.name},
+    "synthetic" if DEMO else CONFIG.name or SHEETS.folder.resolve().name,
+)
+EXCERPTS = Excerpts(SHEETS)
+VIDEO_PATHS = dict(zip(SHEETS.videos.video, SHEETS.videos.path))
+
+
+def footage_of(videos):
+    """The job's `value` is each video's path, by its name in videos.csv."""
+    paths = {video: VIDEO_PATHS[video] for video in videos}
+    return Digested(dict.fromkeys(paths, "rendered"), paths) if DEMO else source_files(paths)
+
+
+def rendered(videos):
+    """The input that goes with `footage_of`. Only the demo's footage is made by a rule."""
+    return [str(CONFIG.sheets_folder / video) for video in videos] if DEMO else []
+
+
+FOOTAGE = {game: footage_of(row.video for row in rows) for game, rows in VIDEOS.items()}
+
+
+def game_footage(wildcards):
+    return FOOTAGE[wildcards.game]
+
+
+def game_rendered(wildcards):
+    return rendered(FOOTAGE[wildcards.game])
+
+
+def game_rows(*sheets):
+    """A game's own rows of these sheets, and no others."""
+    return lambda wildcards: EXCERPTS.of(FOOTAGE[wildcards.game], *sheets)
+
+
+def plays_of(source):
+    return Digested({"id": source}, source) if is_game_id(source) else source_file(source)
+
+
+PLAYS = {game: plays_of(VIDEOS[game][0].plays) for game in LOGGED_GAMES}
+
+
+def espn_reply(wildcards):
+    """The results' copy of a game's saved reply, brought up to date. A saved file needs none."""
+    source, copy = PLAYS[wildcards.game].value, R / "replies" / f"{wildcards.game}.reply"
+    if not is_game_id(source):
+        return []
+    if copy.exists():
+        from whodunk.plays.fetch import saved_reply
+
+        saved = saved_reply(source, CONFIG.plays)
+        if saved.exists() and not filecmp.cmp(saved, copy, shallow=False):
+            with atomic(copy) as draft:
+                shutil.copyfile(saved, draft)
+    return str(copy)
+
+
+WEIGHTS = {}  # by the name of the file that marks them as fetched
+
+
+def weights(name):
+    """The input of a rule that loads these weights. Fetching them first spares nodes a network."""
+    WEIGHTS[safe_name(name)] = source_file(name)
+    return f"{R}/weights/{safe_name(name)}.txt"
+
+
+def loaded_weights(wildcards, input):
+    """The files of a job's local weights. Snakemake records no parameter that takes `input`."""
+    used = [name for name in WEIGHTS if f"{R}/weights/{name}.txt" in input]
+    return source_files({name: WEIGHTS[name].value for name in used})
