@@ -1,8 +1,10 @@
 """Pretrained weights, by hub name or local path."""
 
+import hashlib
 from pathlib import Path
 
 from whodunk.errors import UserError
+from whodunk.provenance import digest
 
 HUB_FILES = ["*.json", "model.safetensors"]
 
@@ -26,3 +28,20 @@ def locate_weights(name: str) -> Path:
             f"The weights {name!r} are not on disk and could not be downloaded ({cause}). "
             "Give a Hugging Face name, or a folder with config.json and model.safetensors."
         ) from None
+
+
+def digest_weights(name: str) -> str | None:
+    """Of the content of a local file or model folder. None for a hub name, which never changes."""
+    local = Path(name).expanduser()
+    if local.is_file():
+        files = [local]
+    elif (local / "config.json").is_file():
+        files = [local / "config.json", *sorted(local.glob("*.safetensors"))]
+    else:
+        return None
+    return digest(" ".join(map(_sha256, files)))
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
