@@ -34,13 +34,6 @@ def fetch_game(source: str, settings: PlaysSettings, refresh: bool = False) -> P
     return path
 
 
-def link_game(source: str, link: Path, settings: PlaysSettings) -> None:
-    """Point `link` at the saved reply: Snakemake deletes outputs, and may delete only the link."""
-    saved = fetch_game(source, settings).resolve()
-    link.unlink(missing_ok=True)
-    link.symlink_to(saved)
-
-
 def _find_in_any_league(game: GameId, settings: PlaysSettings) -> bytes:
     for league in game.leagues:
         try:
