@@ -88,6 +88,13 @@ def test_the_right_frames_are_sampled(tmp_path, name, fps, options):
     check(tmp_path / name, encode(tmp_path / name, fps, options))
 
 
+def test_the_last_frame_of_an_avi_keeps_its_time_when_it_is_a_key_frame(tmp_path):
+    encode(tmp_path / "v.avi", "25", "-c:v mpeg4 -bf 1 -q:v 3 -force_key_frames 4.96")
+    with Video(tmp_path / "v.avi") as video:
+        last = video.at(SECONDS)
+        assert (last.time_s, number_of(last.rgb())) == (pytest.approx(4.96), 124)
+
+
 def test_variable_rate(tmp_path):
     thinned = r" -vf select=lt(n\,60)+not(mod(n\,3)) -fps_mode vfr"
     times_s = encode(tmp_path / "v.mkv", "30", H264 + thinned)
@@ -101,13 +108,39 @@ def test_an_edit_list_hides_the_frames_before_it(tmp_path):
     check(tmp_path / "cut.mp4", times_s[:-10], np.arange(10, len(times_s)))
 
 
-def test_rotation(tmp_path):
-    times_s = encode(tmp_path / "side.mp4", "25", H264 + " -vf transpose=clock")
-    data = bytearray((tmp_path / "side.mp4").read_bytes())
+def set_display_matrix(path, a, b, c, d):
+    data = bytearray(path.read_bytes())
     matrix = data.index(b"tkhd") + 44  # ffmpeg's options for this differ between versions
-    data[matrix : matrix + 20] = np.array([0, -65536, 0, 65536, 0], ">i4").tobytes()
-    (tmp_path / "side.mp4").write_bytes(data)
-    check(tmp_path / "side.mp4", times_s)
+    data[matrix : matrix + 20] = (65536 * np.array([a, b, 0, c, d])).astype(">i4").tobytes()
+    path.write_bytes(data)
+
+
+@pytest.mark.parametrize(
+    ("stored", "matrix"),
+    [
+        ("transpose=clock", (0, -1, 1, 0)),
+        ("transpose=cclock", (0, 1, -1, 0)),
+        ("transpose=cclock_flip", (0, 1, 1, 0)),
+        ("transpose=clock_flip", (0, -1, -1, 0)),
+        ("hflip", (-1, 0, 0, 1)),
+        ("vflip", (1, 0, 0, -1)),
+        ("hflip,vflip", (-1, 0, 0, -1)),
+    ],
+)
+def test_turns_and_mirrors(tmp_path, stored, matrix):
+    times_s = encode(tmp_path / "v.mp4", "25", f"{H264} -vf {stored}")
+    set_display_matrix(tmp_path / "v.mp4", *matrix)
+    check(tmp_path / "v.mp4", times_s)
+
+
+@pytest.mark.parametrize("degrees", [30, -100])
+def test_any_other_angle_gives_ffmpegs_picture(tmp_path, degrees):
+    encode(path := tmp_path / "v.mp4", "25", H264, seconds=1)
+    cos, sin = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
+    set_display_matrix(path, cos, sin, -sin, cos)
+    ffmpeg("-i", path, "-frames", 1, tmp_path / "shown.png")
+    with Video(path) as video, Video(tmp_path / "shown.png") as shown:
+        assert np.abs(video.at(0).rgb().astype(int) - shown.at(0).rgb()).mean() < 2
 
 
 def test_a_cover_picture_is_not_the_video(tmp_path):
@@ -169,12 +202,103 @@ def test_an_unreadable_video_is_named(tmp_path, content):
         Video(tmp_path / "bad.mp4")
 
 
-def test_a_download_that_broke_off_is_not_taken_for_whole(tmp_path):
-    encode(tmp_path / "v.mp4", "10", H264 + " -movflags faststart", seconds=70)
-    data = (tmp_path / "v.mp4").read_bytes()
-    (tmp_path / "v.mp4").write_bytes(data[: len(data) * 2 // 3])
-    with Video(tmp_path / "v.mp4") as video:
-        assert video.duration_s < 55
+SIZED = [
+    ("v.mp4", H264 + " -movflags faststart"),
+    ("fragments.mp4", H264 + " -movflags frag_keyframe+empty_moov"),
+    ("v.mov", H264 + " -movflags faststart"),
+    ("v.mkv", H264),
+    ("v.webm", "-c:v libvpx -deadline realtime -pix_fmt yuv420p"),
+    ("v.avi", H264),
+    ("v.flv", H264),
+    ("v.wmv", ""),
+    ("v.mxf", ""),
+    ("v.ogv", "-pix_fmt yuv420p"),
+]
+
+
+@pytest.mark.parametrize(("name", "options"), SIZED)
+def test_a_download_that_broke_off_is_refused(tmp_path, name, options):
+    encode(path := tmp_path / name, "25", options)
+    data = path.read_bytes()
+    with Video(path) as video:
+        assert video.duration_s == pytest.approx(SECONDS)
+    path.write_bytes(data[: len(data) * 3 // 4])
+    with pytest.raises(UserError, match=f"{name} is cut short"):
+        Video(path)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "trailer"),
+    [
+        ("live.mkv", " -live 1", b""),
+        ("unseekable.avi", " -seekable 0", b""),
+        ("unsized.flv", " -flvflags no_duration_filesize", b""),
+        ("camera.mp4", "", b"a maker's own data" * 9),
+    ],
+)
+def test_a_file_that_states_another_size_or_none_is_whole(tmp_path, name, options, trailer):
+    times_s = encode(path := tmp_path / name, "25", H264 + options)
+    path.write_bytes(path.read_bytes() + trailer)
+    with Video(path) as video:
+        np.testing.assert_allclose(video.frame_times(), times_s, atol=2e-3)
+
+
+@pytest.mark.parametrize("name", ["v.mp4", "v.mkv", "v.flv", "v.wmv"])
+def test_files_that_cannot_be_joined_end_to_end_are_refused(tmp_path, name):
+    encode(path := tmp_path / name, "25", "", seconds=1)
+    path.write_bytes(path.read_bytes() * 2)
+    with pytest.raises(UserError, match="several files end to end"):
+        Video(path)
+
+
+MPEG2 = "-c:v mpeg2video -bf 2 -q:v 3"
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec", "parts"),
+    [
+        ("ts", H264, ["", "", ""]),
+        ("ts", H264, ["-output_ts_offset 900", "", "-output_ts_offset 5000"]),
+        ("ts", H264, ["", "-bf 0 -output_ts_offset 1", ""]),
+        ("m2ts", H264, ["", "", ""]),
+        ("ts", MPEG2, ["", "", ""]),
+        ("vob", MPEG2, ["", "", ""]),
+        ("avi", H264, ["", "", ""]),
+    ],
+)
+def test_joined_files_play_one_after_another(tmp_path, suffix, codec, parts):
+    check(*join(tmp_path, suffix, [f"{codec} {options}" for options in parts]))
+
+
+def join(folder, suffix, parts):
+    """Parts of 2 s, each encoded with its own options, joined as `cat` joins them."""
+    times_s = encode(folder / "whole.mkv", "25", "-c:v ffv1", seconds=2 * len(parts))
+    part, joined = folder / f"part.{suffix}", folder / f"joined.{suffix}"
+    with joined.open("wb") as file:
+        for number, options in enumerate(parts):
+            ffmpeg("-ss", 2 * number, "-i", folder / "whole.mkv", "-t", 2, *options.split(), part)
+            file.write(part.read_bytes())
+    return joined, times_s
+
+
+def test_a_part_with_another_stream_number_costs_at_most_a_frame(tmp_path):
+    path, _ = join(tmp_path, "ts", [H264, H264 + " -mpegts_start_pid 300"])
+    with Video(path) as video:
+        assert video.duration_s == pytest.approx(4, abs=0.041)
+        assert number_of(video.at(3).rgb()) in (75, 76)
+
+
+def test_frames_without_a_stamp_of_their_own_are_counted(tmp_path):
+    ffmpeg("-f", "lavfi", "-i", "testsrc2=s=160x96:r=25:d=4", "-c:v", "libx264", tmp_path / "v.mpg")
+    with Video(tmp_path / "v.mpg") as video:
+        np.testing.assert_allclose(video.frame_times(), np.arange(100) / 25, atol=2e-3)
+
+
+@pytest.mark.parametrize("name", ["raw.h264", "raw.hevc"])
+def test_a_raw_stream_is_refused(tmp_path, name):
+    encode(tmp_path / name, "25", "-pix_fmt yuv420p", seconds=1)
+    with pytest.raises(UserError, match=f"{name} is a raw stream"):
+        Video(tmp_path / name)
 
 
 def test_a_failed_write_leaves_nothing(tmp_path):

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import cached_property
+from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Self
 
@@ -14,11 +15,15 @@ from av.container import InputContainer
 from av.video.reformatter import VideoReformatter
 
 from whodunk.errors import UserError
+from whodunk.video.length import check_length
+from whodunk.video.orientation import Orientation
+from whodunk.video.timeline import Timeline
 
-MOST_PIXELS = 8192 * 4320
-MOST_FPS = 300  # a higher rate is the time base of a variable-rate file
+MAX_PIXELS = 8192 * 4320
+MAX_FPS = 300  # a higher rate is the time base of a variable-rate file
 SLACK_S = 1e-3  # Matroska, and people, round times to a millisecond
 DECODE_AHEAD_S = 1.5  # beyond this, seeking to a key frame is likely quicker than decoding on
+RAW_STREAM = av.format.Flags.no_timestamps.value
 
 
 @dataclass(frozen=True)
@@ -41,25 +46,34 @@ class Video:
 
     def __init__(self, path: str | Path) -> None:
         self.path = Path(path)
-        self._container, self._stream = self._open()
+        self._container, self._stream = _open(self.path)
+        check_length(self.path, self._container.format.name)
         self._stream.thread_type = "AUTO"
-        rates = (self._stream.guessed_rate, self._stream.average_rate, 30)
-        self.fps = Fraction(next(rate for rate in rates if rate and rate <= MOST_FPS))
+        self.fps = _frame_rate(self._stream)
         self._tick_s = float(self._stream.time_base or 1 / self.fps)
         # AVI stores no presentation times: its frames are shown on the ticks of the decoder.
         self._decode_order = self._container.format.name == "avi"
+        self._joins = None
+        if self._container.format.name in ("mpegts", "mpeg"):
+            stat = self.path.stat()
+            self._joins = _find_joins(self.path.absolute(), stat.st_size, stat.st_mtime_ns)
         self._reformatter = VideoReformatter()
         self._origin_s, self._sought = 0.0, False
         first = next(self._decode(), None)
         if first is None:
-            raise self._broken("it has no frames")
+            raise _broken(self.path, "it has no frames")
+        if first._picture.pts is None and self._container.format.flags & RAW_STREAM:
+            raise UserError(
+                f"{self.path} is a raw stream, whose frames have no times. Encode it at its true "
+                "frame rate, as in `ffmpeg -r 30 -i RAW video.mp4`."
+            )
         self._origin_s = first.time_s
-        self._turns = round(first._picture.rotation / 90) % 4
+        self._orientation = Orientation.of(first._picture)
         # Non-square pixels are counted, not stretched, as OpenCV, ffmpeg and CVAT count them.
         size = first._picture.width, first._picture.height
-        self.width, self.height = size[::-1] if self._turns % 2 else size
+        self.width, self.height = self._orientation.stored_size(*size)
         shape = Fraction(self._stream.sample_aspect_ratio or 1)
-        self.pixel_shape = 1 / shape if self._turns % 2 else shape  # width over height
+        self.pixel_shape = 1 / shape if self._orientation.transposed else shape  # width over height
         self._current: Frame | None = None
         self._following: Frame | None = None
         self._decoded: Iterator[Frame] = iter(())
@@ -73,17 +87,21 @@ class Video:
     @cached_property
     def duration_s(self) -> float:
         """Where the last frame ends. Headers count the sound too, or lie."""
-        stated_s = (self._container.duration or 0) / av.time_base
+        stated_s = 0 if self._joins else (self._container.duration or 0) / av.time_base
         ticks = self._packet_ticks(stated_s - 10) if stated_s > 60 else []
-        if ticks and not self._decode_order:
-            last_s = ticks[-1] * self._tick_s - self._origin_s
+        if (known := [tick for tick in ticks if tick is not None]) and not self._decode_order:
+            last_s = max(known) * self._tick_s - self._origin_s
         else:
             last_s = self.frame_times()[-1]
         return float(last_s + 1 / self.fps)
 
     def frame_times(self) -> np.ndarray:
-        """The time of every frame, by its number. Reads the whole file but decodes nothing."""
-        times = np.array(self._packet_ticks(0)) * self._tick_s
+        """The time of every frame, by its number. Reads the whole file."""
+        ticks = self._packet_ticks(0)
+        if None in ticks:  # MPEG-PS may stamp only some frames, so the decoder must count them
+            with Video(self.path) as own:
+                return np.array([frame.time_s for frame in own.frames()])
+        times = np.sort(np.array(ticks)) * self._tick_s
         times -= times[0] if self._decode_order else self._origin_s
         return np.maximum(times[times > -SLACK_S], 0)
 
@@ -108,48 +126,24 @@ class Video:
             frames = own._decode(keys_only=not self._decode_order)  # AVI needs all, for the times
             yield from (frame for frame in frames if frame._picture.key_frame)
 
-    def _open(self) -> tuple[InputContainer, av.VideoStream]:
-        if not self.path.is_file():
-            raise UserError(f"The video {self.path} does not exist. Check its name and folder.")
-        try:
-            # An absolute path is never taken for a protocol, and a playlist gets no network.
-            container = av.open(
-                str(self.path.absolute()),
-                options={"protocol_whitelist": "file"},
-                metadata_errors="replace",
-            )
-        except av.FFmpegError as error:
-            raise self._broken(error.strerror) from None
-        cover = av.stream.Disposition.attached_pic
-        stream = next((s for s in container.streams.video if not s.disposition & cover), None)
-        if stream is None or stream.codec_context is None:
-            raise self._broken("it has no picture that ffmpeg can decode")
-        if stream.width * stream.height > MOST_PIXELS:
-            size = f"{stream.width}x{stream.height}"
-            raise UserError(f"{self.path} is {size}, past the limit of 8K. Scale it down.")
-        return container, stream
+    def _packet_ticks(self, from_s: float) -> list[int | None]:
+        container, stream = _open(self.path)
+        with container, _reading(self.path):
+            if from_s:
+                container.seek(int((from_s + self._origin_s) / self._tick_s), stream=stream)
+            packets = (p for p in self._packets(container, stream) if p.size and not p.is_discard)
+            return [p.dts if self._decode_order else p.pts for p in packets]
 
-    def _broken(self, cause: str | None) -> UserError:
-        return UserError(f"{self.path} is not a readable video ({cause}). Replace or re-encode it.")
-
-    def _packet_ticks(self, from_s: float) -> list[int]:
-        container, stream = self._open()
-        with container:
-            try:
-                if from_s:
-                    container.seek(int((from_s + self._origin_s) / self._tick_s), stream=stream)
-                packets = (p for p in container.demux(stream) if p.size and not p.is_discard)
-                ticks = [p.dts if self._decode_order else p.pts for p in packets]
-            except av.FFmpegError as error:
-                raise self._broken(error.strerror) from None
-        return sorted(tick for tick in ticks if tick is not None)
+    def _packets(self, container: InputContainer, stream: av.VideoStream) -> Iterator[av.Packet]:
+        packets = container.demux(stream)
+        return self._joins.retime(packets) if self._joins else packets
 
     def _decode(self, keys_only: bool = False) -> Iterator[Frame]:
         time_s = None
         for picture in self._pictures(keys_only):
-            if time_s is None and not picture.key_frame and self._sought:
-                continue  # after a seek, it refers to pictures that were not decoded
             tick = picture.dts if self._decode_order else picture.pts
+            if self._sought and time_s is None and (tick is None or not picture.key_frame):
+                continue  # its time is unknown, or it refers to pictures that were not decoded
             if tick is not None:
                 time_s = tick * self._tick_s - self._origin_s
             else:
@@ -157,16 +151,14 @@ class Video:
             yield Frame(time_s, picture, self)
 
     def _pictures(self, keys_only: bool) -> Iterable[av.VideoFrame]:
-        try:
-            for packet in self._container.demux(self._stream):
+        with _reading(self.path):
+            for packet in self._packets(self._container, self._stream):
                 if keys_only and packet.size and not packet.is_keyframe:
                     continue
                 try:
                     yield from packet.decode()
                 except av.InvalidDataError:
                     continue  # recordings off the air have glitches; players go on too
-        except av.FFmpegError as error:
-            raise self._broken(error.strerror) from None
 
     def _rewind(self, time_s: float) -> None:
         """Continue decoding from a key frame at about `time_s`."""
@@ -174,13 +166,16 @@ class Video:
         if time_s > 0:
             try:
                 tick = int((time_s + self._origin_s) / self._tick_s)
-                self._container.seek(tick, stream=self._stream)
+                if self._joins:
+                    self._container.seek(self._joins.position(tick), unsupported_byte_offset=True)
+                else:
+                    self._container.seek(tick, stream=self._stream)
                 return
             except av.FFmpegError:
                 self._sought = False
         # Seeking to the start misses the first frames of MPEG-TS.
         self._container.close()
-        self._container, self._stream = self._open()
+        self._container, self._stream = _open(self.path)
         self._stream.thread_type = "AUTO"
 
     def _advance(self) -> None:
@@ -206,6 +201,55 @@ class Video:
         if picture.interlaced_frame:  # one field, as two moments in a picture comb every edge
             both = self._reformatter.reformat(picture, format="rgb24").to_ndarray()
             picture = av.VideoFrame.from_ndarray(both[::2].astype(np.uint8), format="rgb24")
-        width, height = size[::-1] if self._turns % 2 else size
+        width, height = self._orientation.stored_size(*size)
         image = self._reformatter.reformat(picture, width, height, "rgb24").to_ndarray()
-        return np.ascontiguousarray(np.rot90(image, self._turns))
+        return self._orientation.apply(image)
+
+
+def _open(path: Path) -> tuple[InputContainer, av.VideoStream]:
+    if not path.is_file():
+        raise UserError(f"The video {path} does not exist. Check its name and folder.")
+    with _reading(path):
+        # An absolute path is never taken for a protocol, and a playlist gets no network.
+        # The parts of a joined MPEG-TS may give the picture different stream numbers.
+        container = av.open(
+            str(path.absolute()),
+            options={"protocol_whitelist": "file", "merge_pmt_versions": "1"},
+            metadata_errors="replace",
+        )
+    cover = av.stream.Disposition.attached_pic
+    stream = next((s for s in container.streams.video if not s.disposition & cover), None)
+    if stream is None or stream.codec_context is None:
+        raise _broken(path, "it has no picture that ffmpeg can decode")
+    if stream.width * stream.height > MAX_PIXELS:
+        size = f"{stream.width}x{stream.height}"
+        raise UserError(f"{path} is {size}, past the limit of 8K. Scale it down.")
+    return container, stream
+
+
+def _frame_rate(stream: av.VideoStream) -> Fraction:
+    rates = (stream.guessed_rate, stream.average_rate, 30)
+    return Fraction(next(rate for rate in rates if rate and rate <= MAX_FPS))
+
+
+@lru_cache(maxsize=64)
+def _find_joins(path: Path, *_stamp: int) -> Timeline | None:
+    """None if one clock runs throughout. It reads the whole file, so only once for each stamp."""
+    container, stream = _open(path)
+    with container, _reading(path):
+        tick_s = float(stream.time_base or 1)
+        frame_ticks = round(1 / (_frame_rate(stream) * tick_s))
+        timeline = Timeline.scan(container.demux(stream), tick_s, frame_ticks)
+    return timeline if any(timeline.shifts) else None
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except av.FFmpegError as error:
+        raise _broken(path, error.strerror) from None
+
+
+def _broken(path: Path, cause: str | None) -> UserError:
+    return UserError(f"{path} is not a readable video ({cause}). Replace or re-encode it.")
