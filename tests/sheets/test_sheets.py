@@ -1,8 +1,11 @@
+import os
+import re
+
 import pandas as pd
 import pytest
 
 from whodunk.errors import UserError
-from whodunk.sheets import grid, read_sheets
+from whodunk.sheets import grid, read_good_rows, read_sheets
 from whodunk.sheets.files import file_problems
 
 CLEAN = {
@@ -87,7 +90,7 @@ def test_other_encodings_and_huge_sheets_are_refused(tmp_path, monkeypatch):
     (tmp_path / "events.csv").write_text(CLEAN["events"], encoding="utf-16")
     with pytest.raises(UserError, match="Save it as 'CSV UTF-8'"):
         read_sheets(tmp_path)
-    monkeypatch.setattr(grid, "MOST_BYTES", 10)
+    monkeypatch.setattr(grid, "MAX_BYTES", 10)
     with pytest.raises(UserError, match="over the limit"):
         read_sheets(tmp_path)
 
@@ -114,9 +117,127 @@ def test_a_point_between_semicolons_may_group_thousands(tmp_path):
         read(tmp_path, events="video;time_s;action\na.mp4;980;dunk\na.mp4;1.250;dunk\n")
 
 
-@pytest.mark.parametrize(("second", "copied"), [(b"same", True), (b"else", False)])
-def test_a_copy_of_a_video_cannot_be_in_the_other_split(tmp_path, second, copied):
-    (tmp_path / "a.mp4").write_bytes(b"same")
-    (tmp_path / "b.mp4").write_bytes(second)
-    problems = "".join(file_problems(read(tmp_path)))
-    assert ("row 3: b.mp4 repeats a.mp4 of the other split" in problems) == copied
+@pytest.mark.parametrize(
+    "twin", ["Ma\u0301laga 1", "MÁLAGA 1", "Málaga\u00a0 1", "\u200bMálaga 1", "Málaga_\uff11"]
+)
+def test_spellings_of_one_name_are_one_game(tmp_path, twin):
+    with pytest.raises(UserError, match="is in both splits"):
+        read(tmp_path, videos=f"video,split,game\na.mp4,train,Málaga 1\nb.mp4,test,{twin}\n")
+
+
+def test_numbers_that_differ_in_their_separators_are_two_games(tmp_path):
+    videos = "video,split,game,plays\na.mp4,train,1-11,401\nb.mp4,test,11-1,\n"
+    assert read(tmp_path, videos=videos).videos.game.tolist() == ["1-11", "11-1"]
+
+
+def test_decomposed_teams_actors_and_folders(tmp_path):
+    (tmp_path / "\u00e9").mkdir()
+    (video := tmp_path / "\u00e9" / "o\u0301.mp4").touch()
+    videos = "video,split,team\n\u00e9/\u00f3.mp4,train,San Jose\u0301\n"
+    boxes = "video,frame,visible,actor\ne\u0301/o\u0301.mp4,1,0,Jose\u0301\n"
+    sheets = read(tmp_path, videos=videos, events="video,time_s\n", boxes=boxes)
+    assert sheets.videos.loc[0, ["path", "team"]].tolist() == [str(video), "San Jos\u00e9"]
+    assert sheets.boxes.actor.tolist() == ["Jos\u00e9"]
+
+
+@pytest.mark.parametrize(
+    ("column", "typed"),
+    [
+        *(("time_s", name) for name in ("time", "Time (sec)", "timestamp", "seconds", "tiem_s")),
+        *(("game", name) for name in ("game_id", "GameID", "Game name", "match", "gmae", "games")),
+        *(("plays", name) for name in ("play", "pbp", "espn_id", "Play-by-play")),
+        *(("play_id", name) for name in ("playid", "play", "Play No.")),
+        *(("visible", name) for name in ("visable", "is_visible", "hidden")),
+        ("action", "actions"),
+    ],
+)
+def test_a_misnamed_column_is_refused(tmp_path, column, typed):
+    with pytest.raises(UserError) as error:
+        read(tmp_path, lambda text: text.replace(column, typed))
+    expected = f"the column `{grid.column_name(typed)}` is not read.*put that in `{column}`"
+    assert all(re.search(expected, line) for line in str(error.value).splitlines())
+
+
+@pytest.mark.parametrize(
+    ("sheet", "text", "meant"),
+    [
+        ("videos", "video,split,game,game_id\na.mp4,train,,7\nb.mp4,test,,7\n", "game"),
+        ("events", "video,frame,play_id\na.mp4,70,12\n", "time_s"),
+        ("events", "video,time_s,time,play_id\na.mp4,1,,12\na.mp4,,2,13\n", "time_s"),
+        ("boxes", "video,frame_no,visible\na.mp4,3,0\n", "frame"),
+        ("boxes", "video,frame,visible,track_id\na.mp4,3,0,1\n", "actor"),
+    ],
+)
+def test_a_column_that_stands_in_for_another_is_refused(tmp_path, sheet, text, meant):
+    with pytest.raises(UserError, match=f"put that in `{meant}`"):
+        read(tmp_path, **{sheet: text})
+
+
+@pytest.mark.parametrize(
+    "own",
+    [
+        *("made", "number", "kit", "kind", "complete", "player", "players", "player_id", "notes"),
+        *("name", "id", "date", "game_date", "game_clock", "play_type", "period", "my_time"),
+    ],
+)
+def test_columns_of_the_users_own_are_allowed(tmp_path, own):
+    sheets = read(
+        tmp_path,
+        videos=f"video,split,{own}\na.mp4,train,1\n",
+        events=f"video,time_s,action,team,time,{own}\na.mp4,2,dunk,LAL,11:59,1\n",
+        boxes=f"video,frame,visible,time,{own}\na.mp4,3,0,0.1,1\n",
+    )
+    assert (sheets.events.time_s.tolist(), sheets.boxes.frame.tolist()) == ([2], [3])
+
+
+def problems_of(folder):
+    for name in ("a.mp4", "b.mp4", "401"):
+        (folder / name).touch()
+    problems = []
+    sheets = read_good_rows(folder, problems)
+    return [*problems, *file_problems(sheets)]
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        *("boxes.xlsx", "boxes.csv.txt", "boxes.csv.csv", "box.csv", "boxes (1).csv", "boxes"),
+        *("Season - Boxes.csv", "event.csv", "events.numbers"),
+    ],
+)
+def test_a_misnamed_sheet_is_refused_unless_the_true_one_has_rows(tmp_path, name):
+    read(tmp_path)
+    (tmp_path / name).touch()
+    assert problems_of(tmp_path) == []
+    read(tmp_path, **{"events" if "event" in name else "boxes": "video,time_s\n"})
+    (problem,) = problems_of(tmp_path)
+    assert f"{name} is not read" in problem
+
+
+def test_a_sheet_in_other_letters_is_read_or_refused(tmp_path):
+    read(tmp_path)
+    (tmp_path / "boxes.csv").rename(tmp_path / "Boxes.csv")
+    is_read = len(read_sheets(tmp_path).boxes) == 2  # where the file system ignores case
+    assert ("Boxes.csv is not read" in "".join(problems_of(tmp_path))) != is_read
+
+
+def test_other_files_are_not_taken_for_sheets(tmp_path):
+    read(tmp_path, boxes="video,x1\n")
+    for name in ("balls.csv", "boxes.xml", "~$boxes.xlsx", "._boxes.csv", "predicted_boxes.csv"):
+        (tmp_path / name).touch()
+    (tmp_path / "boxes").mkdir()
+    assert problems_of(tmp_path) == []
+
+
+def test_a_workbook_that_is_newer_than_its_sheet_is_mentioned(tmp_path, caplog):
+    read(tmp_path)
+    os.utime(tmp_path / "boxes.csv", (0, 0))
+    (tmp_path / "boxes.xlsx").touch()
+    assert problems_of(tmp_path) == []
+    assert "boxes.xlsx is newer than boxes.csv" in caplog.text
+
+
+def test_a_misnamed_list_of_videos_is_pointed_out(tmp_path):
+    (tmp_path / "Videos.xlsx").touch()
+    with pytest.raises(UserError, match=r"Save Videos\.xlsx under that name"):
+        read_sheets(tmp_path)

@@ -1,5 +1,6 @@
 """The three sheets of a project, checked against one another."""
 
+import itertools
 import os
 import re
 import unicodedata
@@ -14,7 +15,9 @@ from whodunk.boxes import CORNERS
 from whodunk.errors import UserError, raise_together
 from whodunk.files import safe_name
 from whodunk.plays.source import is_game_id
+from whodunk.sheets.cells import name_key
 from whodunk.sheets.columns import COLUMNS, read_sheet
+from whodunk.sheets.near_misses import misnamed_files
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,7 @@ class Sheets:
     videos: pd.DataFrame  # video, path, split, game, plays (id, URL or absolute path), team, action
     events: pd.DataFrame  # video, game, time_s, action, play_id
     boxes: pd.DataFrame  # video, game, time_s, frame, x1, y1, x2, y2, visible, actor
+    incomplete: frozenset[str] = frozenset()  # the sheets with rows that could not be read
 
 
 def read_sheets(folder: str | Path) -> Sheets:
@@ -41,19 +45,23 @@ def read_good_rows(folder: str | Path, problems: list[str]) -> Sheets:
     """All that can be read. What cannot is added to `problems`."""
     folder = Path(folder).expanduser()
     if not (folder / "videos.csv").is_file():
-        raise UserError(
-            f"There is no videos.csv in {folder}. Set `data` to the folder with the sheets, "
-            "or start one with `whodunk init`."
-        )
-    videos, events, boxes = (read_sheet(folder / name, problems) for name in COLUMNS)
-    if videos.empty and not problems:
-        problems.append(f"{folder / 'videos.csv'} lists no videos. Add a row for each file.")
-    videos_are_whole = not problems
+        remedy = "Set `data` to the folder with the sheets, or start one with `whodunk init`."
+        if others := misnamed_files(folder / "videos.csv"):
+            remedy = f"Save {others[0].name} under that name, as 'CSV UTF-8'."
+        raise UserError(f"There is no videos.csv in {folder}. {remedy}")
+    unread: dict[str, list[str]] = {name: [] for name in COLUMNS}
+    videos, events, boxes = (read_sheet(folder / name, unread[name]) for name in COLUMNS)
+    if videos.empty and not unread["videos.csv"]:
+        unread["videos.csv"] = [
+            f"{folder / 'videos.csv'} lists no videos. Add a row for each file."
+        ]
+    problems += itertools.chain(*unread.values())
     spelt = spellings([*videos.action, *events.action])
     videos = _complete_videos(videos.assign(action=videos.action.map(spelt)), folder)
     events = _link(events.assign(action=events.action.map(spelt)), videos, folder)
-    sheets = Sheets(folder, videos, events, _link(boxes, videos, folder))
-    for name, rows, fault in _faults(sheets, videos_are_whole):
+    incomplete = frozenset(name for name in COLUMNS if unread[name])
+    sheets = Sheets(folder, videos, events, _link(boxes, videos, folder), incomplete)
+    for name, rows, fault in _faults(sheets):
         problems += [
             f"{folder / name}, row {row['row']}: {fault.format(**row)}"
             for row in rows.to_dict("records")
@@ -63,10 +71,15 @@ def read_good_rows(folder: str | Path, problems: list[str]) -> Sheets:
 
 def resolve(folder: Path, name: str) -> str:
     """The absolute path of a file that a sheet names, also when typed on Windows or a Mac."""
-    spelt = [name, *(unicodedata.normalize(f, name.replace("\\", "/")) for f in ("NFC", "NFD"))]
-    paths = [folder / os.path.expanduser(each) for each in dict.fromkeys(spelt)]
+    path = folder / os.path.expanduser(name)
     try:
-        return os.path.realpath(next((path for path in paths if os.path.exists(path)), paths[0]))
+        if not os.path.exists(path):
+            found = folder
+            for part in Path(os.path.expanduser(name.replace("\\", "/"))).parts:
+                spelt = (found / unicodedata.normalize(form, part) for form in ("NFC", "NFD"))
+                found = next(filter(os.path.exists, spelt), found / part)
+            path = found if os.path.exists(found) else path
+        return os.path.realpath(path)
     except UnicodeEncodeError:
         raise UserError(
             f"This locale cannot spell the file name {name}. Run with PYTHONUTF8=1."
@@ -80,10 +93,10 @@ def _complete_videos(videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
         for source in videos.plays
     ]
     names = [row.game or row.plays or row.video for row in videos.itertuples()]
-    first = {name.casefold(): name for name in reversed(names)}
+    first = {name_key(name): name for name in reversed(names)}
     videos = videos.assign(
         path=[resolve(folder, name) for name in videos.video],
-        game=[safe_name(first[name.casefold()]) for name in names],
+        game=[safe_name(first[name_key(name)]) for name in names],
         plays=plays,
     ).astype({"path": str, "game": str, "plays": str})
     for column in ("plays", "team"):
@@ -109,9 +122,10 @@ def _link(rows: pd.DataFrame, videos: pd.DataFrame, folder: Path) -> pd.DataFram
     return rows.assign(video=video, game=video.map(lambda name: games.get(name, "")).astype(str))
 
 
-def _faults(sheets: Sheets, videos_are_whole: bool) -> Iterator[tuple[str, pd.DataFrame, str]]:
+def _faults(sheets: Sheets) -> Iterator[tuple[str, pd.DataFrame, str]]:
     """Each kind of fault: its sheet, the rows that have it, and the message for such a row."""
     videos, events, boxes = sheets.videos, sheets.events, sheets.boxes
+    videos_are_whole = "videos.csv" not in sheets.incomplete
 
     def disagree(rows: pd.DataFrame, key: str, column: str) -> pd.DataFrame:
         return rows[rows[column] != rows.groupby(key)[column].transform("first")]
@@ -137,7 +151,7 @@ def _faults(sheets: Sheets, videos_are_whole: bool) -> Iterator[tuple[str, pd.Da
         yield "videos.csv", rows, fault
 
     direct, corrections = events[events.play_id == ""], events[events.play_id != ""]
-    logged = {"", *videos.game[videos.plays != ""]}
+    logged = {"", *(videos.game[videos.plays != ""] if videos_are_whole else videos.game)}
     for rows, fault in [
         (direct[direct.time_s.isna()], "`time_s` is empty. Give the time, or remove the row."),
         (

@@ -2,6 +2,7 @@
 
 import math
 import re
+import unicodedata
 
 GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
@@ -35,6 +36,11 @@ def seconds(text: str, decimal_comma: bool = False) -> float:
     return number(text, decimal_comma)
 
 
+def lacks_hours(text: str) -> bool:
+    """Whether a time has only minutes and seconds, as Excel saves 1:02:03.5."""
+    return re.fullmatch(r"[0-5]?\d:[^:]+", text) is not None
+
+
 def frame_number(text: str) -> int:
     if not re.fullmatch(r"\d+([.,]0{1,2})?", text):
         raise ValueError("is not a frame number. Write plain digits, counting from 0")
@@ -46,7 +52,19 @@ def identifier(text: str) -> str:
         raise ValueError("has lost digits in a spreadsheet. Format the column as text, and retype")
     if re.fullmatch(r"[1-9]\d{0,2}([.,\s]\d{3}){2,}", text):  # a spreadsheet grouped its digits
         return re.sub(r"\D", "", text)
-    return re.sub(r"^(\d+)[.,]0$", r"\1", text)
+    return re.sub(r"^(\d+)[.,]0$", r"\1", name(text))
+
+
+def name(text: str) -> str:
+    """An accent is one character on Windows, and often two on a Mac."""
+    return unicodedata.normalize("NFC", text)
+
+
+def name_key(text: str) -> str:
+    """Equal for names that differ only in case, Unicode form, separators and unseen characters."""
+    seen = "".join(letter for letter in text if unicodedata.category(letter) != "Cf")
+    folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", seen).casefold())
+    return re.sub(r"[\s_\-\u2010-\u2015]+", " ", folded).strip()
 
 
 def split(text: str) -> str:

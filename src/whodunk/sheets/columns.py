@@ -1,6 +1,7 @@
 """The columns of each sheet, and its rows as a typed data frame."""
 
 import math
+import os
 import re
 from collections import Counter
 from collections.abc import Callable
@@ -15,6 +16,7 @@ from whodunk.boxes import CORNERS
 from whodunk.errors import UserError
 from whodunk.sheets import cells
 from whodunk.sheets.grid import Grid, read_grid
+from whodunk.sheets.near_misses import misnamed_columns
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,7 @@ class Column:
     default: Any = None  # None makes the column required
 
 
-TEXT, ID = Column(str, default=""), Column(cells.identifier, default="")
+TEXT, ID = Column(cells.name, default=""), Column(cells.identifier, default="")
 COLUMNS = {
     "videos.csv": {
         "video": Column(str),
@@ -55,9 +57,9 @@ def read_sheet(path: Path, problems: list[str]) -> pd.DataFrame:
     """The good rows, numbered in `row`. What is wrong with the others is added to `problems`."""
     columns = COLUMNS[path.name]
     try:
-        rows = _parse(path, read_grid(path), problems) if path.exists() else []
+        rows = _parse(path, read_grid(path), problems) if os.path.lexists(path) else []
     except UserError as error:
-        problems.append(str(error))
+        problems += str(error).splitlines()
         rows = []
     types = {"row": int} | {name: column.dtype for name, column in columns.items()}
     return pd.DataFrame(rows, columns=list(types)).astype(types)
@@ -71,6 +73,8 @@ def _parse(path: Path, grid: Grid, problems: list[str]) -> list[list[Any]]:
             raise UserError(f"{path} has two columns named `{name}`. Remove one.")
         if not counts[name] and column.default is None:
             raise UserError(f"{path} has no `{name}` column. Add it.")
+    if misnamed := list(misnamed_columns(columns, [record for _, record in records])):
+        raise UserError("\n".join(f"{path}: {fault}" for fault in misnamed))
     parsers = {name: column.parse for name, column in columns.items()}
     numeric = [name for name, parse in parsers.items() if parse in (cells.number, cells.seconds)]
     comma = uses_decimal_comma(grid, [r[n] for _, r in records for n in numeric if n in r])

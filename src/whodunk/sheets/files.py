@@ -1,20 +1,22 @@
-"""Checks of the files that videos.csv names, quick enough to run before every workflow."""
+"""Checks of a project's files that open no video."""
 
+import logging
 import os
-from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from whodunk.plays.source import is_game_id
 from whodunk.sheets import Sheets
+from whodunk.sheets.near_misses import misnamed_files
 
-COMPARED_BYTES = 1 << 20
+log = logging.getLogger(__name__)
 
 
 def file_problems(sheets: Sheets) -> Iterator[str]:
-    videos, labelled = sheets.videos, set(sheets.events.game)
-    labelled |= set(videos.game[(videos.plays != "") | (videos.action != "")])
-    by_size: dict[int, list[Any]] = defaultdict(list)
+    videos, unread = sheets.videos, list(_unread_sheets(sheets))
+    yield from unread
+    labelled = {*sheets.events.game, *videos.game[(videos.plays != "") | (videos.action != "")]}
+    if unread or sheets.incomplete - {"boxes.csv"}:
+        labelled = set(videos.game)  # the rows that were not read may label any game
     for row in videos.itertuples():
         where = f"{sheets.folder / 'videos.csv'}, row {row.row}"
         if not os.path.isfile(row.path):
@@ -27,14 +29,20 @@ def file_problems(sheets: Sheets) -> Iterator[str]:
                 f"{where}: the game of {row.video} has no plays. Give it `plays`, rows in "
                 "events.csv or an `action`, or remove the row."
             )
-        alike = by_size[os.path.getsize(row.path)]
-        for other in alike:
-            if other.split != row.split and _middle(other.path) == _middle(row.path):
-                yield f"{where}: {row.video} repeats {other.video} of the other split. Drop it."
-        alike.append(row)
 
 
-def _middle(path: str) -> bytes:
-    with open(path, "rb") as file:
-        file.seek(max(0, (os.path.getsize(path) - COMPARED_BYTES) // 2))
-        return file.read(COMPARED_BYTES)
+def _unread_sheets(sheets: Sheets) -> Iterator[str]:
+    """Beside a sheet with rows, a file of a like name is taken for its workbook or a backup."""
+    for name in ("videos", "events", "boxes"):
+        sheet = sheets.folder / f"{name}.csv"
+        has_rows = len(getattr(sheets, name)) > 0 or sheet.name in sheets.incomplete
+        for other in misnamed_files(sheet):
+            if not has_rows or other.name.casefold() == sheet.name:
+                yield (
+                    f"{other} is not read. Save its rows in {sheet.name}, as 'CSV UTF-8', "
+                    "or move it out of the folder."
+                )
+            elif sheet.exists() and other.stat().st_mtime > sheet.stat().st_mtime:
+                log.warning(
+                    "%s is newer than %s, which is the one that is read.", other, sheet.name
+                )

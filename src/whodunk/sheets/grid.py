@@ -4,14 +4,15 @@ import csv
 import io
 import itertools
 import re
+import unicodedata
 from dataclasses import dataclass
 from pathlib import Path
 
 from whodunk.csvfile import unguard
 from whodunk.errors import UserError
 
-MOST_BYTES = 100_000_000
-MOST_TITLE_ROWS = 30
+MAX_BYTES = 100_000_000
+MAX_TITLE_ROWS = 30
 DELIMITERS = ",;\t|"
 
 
@@ -39,12 +40,14 @@ class Grid:
 
 
 def column_name(cell: str) -> str:
-    return re.sub(r"[\W_]+", "_", cell.casefold()).strip("_")
+    return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", cell).casefold()).strip("_")
 
 
 def read_grid(path: Path) -> Grid:
-    if path.stat().st_size > MOST_BYTES:
-        raise UserError(f"{path} is over the limit of {MOST_BYTES // 10**6} MB. Split the project.")
+    if not path.is_file():
+        raise UserError(f"{path} is a folder or a broken link. Put the sheet there, or remove it.")
+    if path.stat().st_size > MAX_BYTES:
+        raise UserError(f"{path} is over the limit of {MAX_BYTES // 10**6} MB. Split the project.")
     try:
         text = path.read_text(encoding="utf-8-sig")
     except UnicodeDecodeError:
@@ -54,7 +57,7 @@ def read_grid(path: Path) -> Grid:
     try:
         for delimiter in DELIMITERS:
             rows = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
-            top = list(itertools.islice(rows, MOST_TITLE_ROWS))
+            top = list(itertools.islice(rows, MAX_TITLE_ROWS))
             for at, row in enumerate(top):
                 names = [name for name in map(column_name, row) if name]
                 if "video" in names and len(names) > 1:
