@@ -4,6 +4,10 @@
 # The folder with videos.csv, events.csv and boxes.csv. Left empty, the demo runs.
 data:
 
+# `basketball`, or `generic` for any other sport. It chooses the detector. Left empty, it follows
+# from the sheets, and the log says how.
+sport:
+
 results: results
 seed: 0
 

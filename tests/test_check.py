@@ -1,3 +1,4 @@
+import logging
 import os
 import shutil
 import subprocess
@@ -6,12 +7,14 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from transcode import ffmpeg
 from typer.testing import CliRunner
 
 from whodunk.check import check_project
 from whodunk.cli import app
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
+from whodunk.locate import DEFAULT_MODEL
 from whodunk.video.write import write_video
 
 
@@ -92,12 +95,50 @@ def test_a_saved_reply_is_checked(project):
         ({"config": "data: .\nresults: demo"}, "game-1.json lies in the results folder"),
         ({"config": "data: .\nplays: {saved: results/plays}"}, "lies in the results folder"),
         ({"videos": "video,split\na.mp4,test"}, "nothing to learn from"),
+        ({"videos": "video,split\na.mp4,trian\nb.mp4,test"}, "split 'trian'"),
+        ({"config": "data: .\nmodel: gone"}, "The model gone does not exist"),
     ],
 )
 def test_a_project_that_cannot_run_is_explained(project, files, message):
     write(**files)
     (problem,) = check_project()[1]
     assert message in problem
+
+
+@pytest.mark.parametrize(("other", "count"), [("", 0), ("sead: 1", 1)])
+def test_a_given_model_needs_no_training_game(project, other, count):
+    config = f"data: .\nmodel: {DEFAULT_MODEL}\n{other}"
+    write(config=config, videos="video,split\na.mp4,test")
+    assert len(check_project()[1]) == count
+
+
+@pytest.mark.parametrize(
+    ("events", "message"),
+    [
+        ("video,time_s,action\na.mp4,1,passé\nb.mp4,1,dunk".encode("cp1252"), "is not UTF-8"),
+        (b"file,time_s,action\na.mp4,1,dunk\nb.mp4,1,dunk", "no header row"),
+        (b"video,time_s,action\na.mp4,1,dunk\nb.mp4,soon,dunk", "is not a number"),
+    ],
+)
+def test_rows_that_were_not_read_lead_to_no_further_advice(project, events, message):
+    write(videos="video,split\na.mp4,train\nb.mp4,test")
+    Path("events.csv").write_bytes(events)
+    (problem,) = check_project()[1]
+    assert message in problem
+
+
+def test_a_video_whose_end_has_no_pictures_is_named(project):
+    for codec in ("libx264", "mpeg2video"):
+        ffmpeg("-f", "lavfi", "-i", "testsrc2=s=64x48:d=4", "-c:v", codec, f"{codec}.ts")
+    Path("b.mp4").write_bytes(Path("libx264.ts").read_bytes() + Path("mpeg2video.ts").read_bytes())
+    (problem,) = check_project()[1]
+    assert "b.mp4 lasts 8.0" in problem and "has no picture after" in problem
+
+
+def test_the_sport_is_logged(project, caplog):
+    with caplog.at_level(logging.INFO, "whodunk"):
+        check_project()
+    assert "The sport is basketball, since `sport` is not set and a game has `plays`" in caplog.text
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="elsewhere, file names are always Unicode")

@@ -12,6 +12,7 @@ from whodunk.errors import UserError
         ({"sead": 1}, "no setting sead. Remove it, or use: seed"),
         ({"grounding": {"step": 1}}, "no setting grounding.step. Remove it, or use: steps"),
         ({"clips": {"frames": 0}}, "clips.frames is 0"),
+        ({"sport": "soccer"}, "sport is 'soccer': Input should be 'basketball' or 'generic'"),
         ({"clips": 3}, "clips is 3"),
     ],
 )
@@ -80,19 +81,17 @@ def test_the_folders_own_file_is_the_default(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("given", "logged", "actions", "detector"),
+    ("given", "sport", "detector"),
     [
-        ({}, False, {"dunk", "block"}, "basketball"),
-        ({}, True, {"block"}, "basketball"),
-        ({}, False, {"Diving"}, "facebook/detr-resnet-50"),
-        ({"detect": {"model": "basketball"}}, False, {"block"}, "basketball"),
+        ({}, "basketball", "basketball"),
+        ({}, "generic", "facebook/detr-resnet-50"),
+        ({"detect": {"model": "basketball"}}, "generic", "basketball"),
         (
             {"recipe": "paper", "detect": {"training": {"labels": "l"}}},
-            True,
-            set(),
+            "basketball",
             "results/models/detector.safetensors",
         ),
     ],
 )
-def test_the_detector_suits_the_sport_and_the_recipe(given, logged, actions, detector):
-    assert load_config(given).suited_to(logged, actions).detect.model == detector
+def test_the_detector_suits_the_sport_and_the_recipe(given, sport, detector):
+    assert load_config(given).for_sport(sport).detect.model == detector

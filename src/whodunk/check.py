@@ -1,5 +1,6 @@
 """Every problem in a project's inputs that can be found without long work or a network."""
 
+import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -18,9 +19,14 @@ from whodunk.plays.source import is_game_id
 from whodunk.progress import progress
 from whodunk.sheets import Sheets, read_good_rows
 from whodunk.sheets.files import file_problems
+from whodunk.sheets.footage import footage_problems
+from whodunk.sport import settle_sport
 from whodunk.truth import timed_boxes
 from whodunk.video.read import Video
 from whodunk.video.write import find_ffmpeg
+
+MAX_UNDECODED_S = 2.0  # at the end of a video
+log = logging.getLogger(__name__)
 
 
 def check_project(configfile: Path | None = None) -> tuple[Sheets | None, list[str]]:
@@ -36,11 +42,14 @@ def check_project(configfile: Path | None = None) -> tuple[Sheets | None, list[s
         else:
             sheets = read_good_rows(config.data, problems)
             problems += [*folder_problems(config, sheets), *file_problems(sheets)]
-            problems += _split_problems(sheets)
+            problems += _training_problems(config, sheets)
             games = sheets.videos.groupby("game", sort=False)
             for _, videos in progress(games, len(games), "games checked"):
                 _check_videos(sheets, videos, problems)
                 _check_plays(sheets, videos, config, problems)
+            problems += footage_problems(config, sheets)
+            if not problems:
+                log.info(settle_sport(config, sheets)[1])
     return sheets, problems
 
 
@@ -57,15 +66,19 @@ def _usable_config(configfile: Path | None, problems: list[str]) -> Config:
     given = read_given(configfile)
     with _noting(problems):
         return read_config(configfile)
-    return load_config({key: str(given.get(key) or "") for key in ("data", "results")})
+    paths = {key: str(given.get(key) or "") for key in ("data", "results", "model")}
+    return load_config(paths | {"allow_copies": given.get("allow_copies") is True})
 
 
-def _split_problems(sheets: Sheets) -> Iterator[str]:
-    if set(sheets.videos.split) == {"test"}:
+def _training_problems(config: Config, sheets: Sheets) -> Iterator[str]:
+    only_tests = set(sheets.videos.split) == {"test"} and "videos.csv" not in sheets.incomplete
+    if only_tests and not config.model:
         yield (
             f"{sheets.folder / 'videos.csv'} has nothing to learn from. "
-            "Set `split` to train for some games."
+            "Set `split` to train for some games, or `model` to a trained model."
         )
+    if config.model and not config.model.is_file():
+        yield f"The model {config.model} does not exist. Set `model` to a file of results/models/."
 
 
 def _check_videos(sheets: Sheets, videos: pd.DataFrame, problems: list[str]) -> None:
@@ -74,12 +87,21 @@ def _check_videos(sheets: Sheets, videos: pd.DataFrame, problems: list[str]) -> 
         if not Path(row.path).is_file():
             continue  # file_problems has named it
         with _noting(problems, _where(sheets, row.row)):
-            with Video(row.path) as video:
-                video.at(video.duration_s)  # a copy that was cut short fails only here
+            _check_end(row.path)
             events = sheets.events[sheets.events.video == row.video]
             problems += late_events(events, {row.video: row.path}, sheets.folder / "events.csv")
             own = replace(sheets, boxes=sheets.boxes[sheets.boxes.video == row.video])
             list(timed_boxes(own, row.game, problems))
+
+
+def _check_end(path: str) -> None:
+    with Video(path) as video:
+        last_s, duration_s = video.at(video.duration_s).time_s, video.duration_s
+        if duration_s - last_s > MAX_UNDECODED_S + 1 / video.fps:
+            raise UserError(
+                f"{path} lasts {duration_s:.2f} s, but has no picture after {last_s:.2f} s. "
+                "Replace or re-encode it."
+            )
 
 
 def _check_plays(sheets: Sheets, videos: pd.DataFrame, config: Config, problems: list[str]) -> None:

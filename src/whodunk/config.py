@@ -2,17 +2,16 @@
 
 import difflib
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, Literal
 
 import yaml
 from pydantic import Field, ValidationError, field_validator
 
-from whodunk.actions import BASKETBALL
 from whodunk.align.settings import AlignSettings
 from whodunk.demo.settings import DemoSettings
-from whodunk.detect.settings import DETR, DetectSettings
+from whodunk.detect.settings import DETR, SHIPPED, DetectSettings
 from whodunk.errors import UserError
 from whodunk.features.settings import FeatureSettings
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
@@ -22,6 +21,7 @@ from whodunk.settings import Settings
 from whodunk.tubes.settings import TubeSettings
 from whodunk.video.settings import ClipSettings
 
+Sport = Literal["basketball", "generic"]
 CONFIG_FILE = Path("config.yaml")  # of the folder in which whodunk runs
 PAPER: dict[str, dict[str, Any]] = {
     "detect": {"candidates": 10},
@@ -49,6 +49,12 @@ _YAML_RULES = (
 
 class Config(Settings):
     data: Path | None = Field(None, description="The folder with the sheets. None runs the demo.")
+    sport: Sport | None = Field(
+        None,
+        description="Chooses the detector, unless `detect.model` does: the shipped one for "
+        "basketball, and DETR for any other sport. Left empty, it [follows from the "
+        "sheets](footage.md#any-sport).",
+    )
     name: str = Field("", description="What tables call the data. By default, its folder's name.")
     results: Path = Field(Path("results"), description="The folder for all outputs.")
     seed: int = Field(0, ge=0, description="Seeds every draw and every training run.")
@@ -57,6 +63,11 @@ class Config(Settings):
     )
     model: Path | None = Field(
         None, description="A grounding model to apply to all games, in place of training any."
+    )
+    allow_copies: bool = Field(
+        False,
+        description="Do not look for [copies of a video](footage.md#copies-across-splits) in the "
+        "other split. It is for a published split that must stay as it is.",
     )
     plays: PlaysSettings = PlaysSettings()
     align: AlignSettings = AlignSettings()
@@ -73,17 +84,16 @@ class Config(Settings):
     def sheets_folder(self) -> Path:
         return self.data or self.results / "demo"
 
-    def suited_to(self, logged: bool, actions: Collection[str]) -> "Config":
-        """With a detector that fits the recipe and the sheets, unless one was chosen."""
+    def for_sport(self, sport: Sport) -> "Config":
+        """With that sport, and a detector that fits it and the recipe unless one was chosen."""
         if "model" in self.detect.model_fields_set:
-            return self
-        if self.recipe == "paper" and self.detect.training.labels:
+            model = self.detect.model
+        elif self.recipe == "paper" and self.detect.training.labels:
             model = str(self.results / "models/detector.safetensors")
-        elif actions and not logged and set(actions).isdisjoint(BASKETBALL):
-            model = DETR
         else:
-            return self
-        return self.model_copy(update={"detect": self.detect.model_copy(update={"model": model})})
+            model = SHIPPED if sport == "basketball" else DETR
+        detect = self.detect.model_copy(update={"model": model})
+        return self.model_copy(update={"sport": sport, "detect": detect})
 
     @field_validator("data", "results", "model")
     @classmethod

@@ -8,12 +8,13 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from transcode import ffmpeg
 
 from whodunk.errors import UserError
 from whodunk.video.clips import cut_video, sample_clip
 from whodunk.video.read import Video
 from whodunk.video.settings import ClipSettings
-from whodunk.video.write import find_ffmpeg, write_video
+from whodunk.video.write import write_video
 
 WIDTH, HEIGHT, BITS, SECONDS = 160, 96, 10, 5
 MARK = 16, 60, 48, 84  # a box that is white in every frame
@@ -30,11 +31,6 @@ def numbered(number):
 def number_of(image):
     columns = ((np.arange(BITS) + 0.5) * image.shape[1] / BITS).astype(int)
     return int((image[image.shape[0] // 5, columns, 0] > 128) @ (1 << np.arange(BITS)))
-
-
-def ffmpeg(*arguments, frames=None):
-    command = [find_ffmpeg(), "-y", "-loglevel", "error", *map(str, arguments)]
-    subprocess.run(command, input=frames, check=True, timeout=60)
 
 
 def encode(path, fps, options, seconds=SECONDS):

@@ -12,6 +12,7 @@ from typing import Self
 import av
 import numpy as np
 from av.container import InputContainer
+from av.format import Flags
 from av.video.reformatter import VideoReformatter
 
 from whodunk.errors import UserError
@@ -23,7 +24,6 @@ MAX_PIXELS = 8192 * 4320
 MAX_FPS = 300  # a higher rate is the time base of a variable-rate file
 SLACK_S = 1e-3  # Matroska, and people, round times to a millisecond
 DECODE_AHEAD_S = 1.5  # beyond this, seeking to a key frame is likely quicker than decoding on
-RAW_STREAM = av.format.Flags.no_timestamps.value
 
 
 @dataclass(frozen=True)
@@ -62,7 +62,8 @@ class Video:
         first = next(self._decode(), None)
         if first is None:
             raise _broken(self.path, "it has no frames")
-        if first._picture.pts is None and self._container.format.flags & RAW_STREAM:
+        is_raw = Flags.no_timestamps in Flags(self._container.format.flags)
+        if is_raw and first._picture.pts is None:
             raise UserError(
                 f"{self.path} is a raw stream, whose frames have no times. Encode it at its true "
                 "frame rate, as in `ffmpeg -r 30 -i RAW video.mp4`."
