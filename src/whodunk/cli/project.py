@@ -2,7 +2,7 @@
 
 import shlex
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import typer
 
@@ -18,6 +18,12 @@ def init(
         Path | None,
         typer.Option(metavar="FOLDER", help="List this folder's videos. By default, those in DIR."),
     ] = None,
+    sport: Annotated[
+        Literal["basketball", "generic"] | None,
+        typer.Option(
+            help="Chooses the detector. By default basketball, unless sheets there differ."
+        ),
+    ] = None,
 ) -> None:
     """Start a project folder, with its settings and sheets.
 
@@ -27,10 +33,12 @@ def init(
     """
     from whodunk.starter import start_project
 
-    if listed := start_project(folder, videos):
+    if listed := start_project(folder, videos, sport):
         advice = (
-            f"{folder / 'videos.csv'} lists {listed} videos. Look over `split`, and give each game "
-            "its ESPN id in `plays` or its events in events.csv. Then:"
+            f"{folder / 'videos.csv'} lists {listed} videos. Files whose names differ only "
+            "in a number were taken for one game, so look over `game` and `split`. Give each game "
+            "its ESPN id in `plays` or its events in events.csv. For another sport than "
+            "basketball, config.yaml needs `sport: generic`. Then:"
         )
     else:
         advice = (
@@ -45,8 +53,9 @@ def init(
 def check(configfile: ConfigFile = None) -> None:
     """List every problem in the project's inputs.
 
-    It reads the settings, the sheets, both ends of each video and the saved play-by-play, and
-    uses no network. The exit status is 1 if there are problems.
+    It reads the settings, the sheets, both ends of each video and the saved play-by-play, compares
+    new videos with the other split, and uses no network. The exit status is 1 if there are
+    problems.
 
     Example: whodunk check
     """
