@@ -99,10 +99,10 @@ class Video:
     def frame_times(self) -> np.ndarray:
         """The time of every frame, by its number. Reads the whole file."""
         ticks = self._packet_ticks(0)
-        if None in ticks:  # MPEG-PS may stamp only some frames, so the decoder must count them
+        if None in ticks and self._container.format.name == "mpeg":  # it stamps only some frames
             with Video(self.path) as own:
                 return np.array([frame.time_s for frame in own.frames()])
-        times = np.sort(np.array(ticks)) * self._tick_s
+        times = np.sort([tick for tick in ticks if tick is not None]) * self._tick_s
         times -= times[0] if self._decode_order else self._origin_s
         return np.maximum(times[times > -SLACK_S], 0)
 
