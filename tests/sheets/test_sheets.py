@@ -103,8 +103,9 @@ def test_one_espn_game_cannot_be_in_both_splits(tmp_path, twin):
         read(tmp_path, videos=f"video,split,plays\na.mp4,train,401585607\nb.mp4,test,{twin}\n")
 
 
-def test_grouped_digits_and_decomposed_accents(tmp_path):
-    (tmp_path / "\u00e9.mp4").touch()
+@pytest.mark.parametrize("present", ["\u00e9.mp4", "another.mp4"])
+def test_grouped_digits_and_decomposed_accents(tmp_path, present):
+    (tmp_path / present).touch()
     videos = 'video,split,plays,action\n\u00e9.mp4,train,"401,585,607",pass\u00e9\n'
     events = "video,time_s,action\ne\u0301.mp4,1,passe\u0301\n"
     sheets = read(tmp_path, videos=videos, events=events, boxes="video,x1\n")

@@ -15,7 +15,7 @@ from whodunk.boxes import CORNERS
 from whodunk.errors import UserError, raise_together
 from whodunk.files import safe_name
 from whodunk.plays.source import is_game_id
-from whodunk.sheets.cells import name_key
+from whodunk.sheets.cells import composed, name_key
 from whodunk.sheets.columns import COLUMNS, read_sheet
 from whodunk.sheets.near_misses import misnamed_files
 
@@ -116,7 +116,11 @@ def _log_of(source: str) -> str:
 def _link(rows: pd.DataFrame, videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
     """Two spellings of one path are one video. An unlisted video gets the game ""."""
     listed = dict(zip(videos.path, videos.video, strict=True))
-    spelt = {name: listed.get(resolve(folder, name), name) for name in set(rows.video)}
+    by_name = {composed(name): name for name in videos.video}  # for files that are not there
+    spelt = {
+        name: listed.get(resolve(folder, name)) or by_name.get(composed(name), name)
+        for name in set(rows.video)
+    }
     video = rows.video.map(spelt).astype(str)
     games = dict(zip(videos.video, videos.game, strict=True))
     return rows.assign(video=video, game=video.map(lambda name: games.get(name, "")).astype(str))

@@ -52,10 +52,10 @@ def identifier(text: str) -> str:
         raise ValueError("has lost digits in a spreadsheet. Format the column as text, and retype")
     if re.fullmatch(r"[1-9]\d{0,2}([.,\s]\d{3}){2,}", text):  # a spreadsheet grouped its digits
         return re.sub(r"\D", "", text)
-    return re.sub(r"^(\d+)[.,]0$", r"\1", name(text))
+    return re.sub(r"^(\d+)[.,]0$", r"\1", composed(text))
 
 
-def name(text: str) -> str:
+def composed(text: str) -> str:
     """An accent is one character on Windows, and often two on a Mac."""
     return unicodedata.normalize("NFC", text)
 

@@ -26,7 +26,7 @@ class Column:
     default: Any = None  # None makes the column required
 
 
-TEXT, ID = Column(cells.name, default=""), Column(cells.identifier, default="")
+TEXT, ID = Column(cells.composed, default=""), Column(cells.identifier, default="")
 COLUMNS = {
     "videos.csv": {
         "video": Column(str),
