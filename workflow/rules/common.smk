@@ -16,12 +16,16 @@ from whodunk.launch import name_python_plainly
 from whodunk.runs import read_snapshot
 from whodunk.sheets import read_sheets
 from whodunk.sheets.files import file_problems
+from whodunk.sheets.footage import footage_problems
+from whodunk.sport import settle_sport
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "whodunk.yaml")
 TARGETS = []  # each stage adds what the sheets allow
 
 logging.raiseExceptions = False  # on a full disk, each line of the log would add a traceback
+logging.getLogger("whodunk").addHandler(logging.StreamHandler())  # for the checks below
+logging.getLogger("whodunk").setLevel(logging.INFO)
 name_python_plainly()
 # Searching a season's jobs for garbage, again and again, would take a sixth of a dry run.
 gc.set_threshold(50_000)
@@ -44,8 +48,10 @@ def read_project():
         refuse_forgotten_sheet()
         write_demo(chosen.sheets_folder, chosen.demo)
     sheets = read_sheets(chosen.sheets_folder)
-    chosen = chosen.suited_to(any(sheets.videos.plays), set(sheets.events.action))
+    chosen, sport_note = settle_sport(chosen, sheets)
+    logger.info(sport_note)
     raise_together([*folder_problems(chosen, sheets), *([] if demo else file_problems(sheets))])
+    raise_together([] if demo else footage_problems(chosen, sheets))
     return chosen, sheets
 
 
