@@ -1,6 +1,7 @@
 """Frames as displayed, at their true times."""
 
 import math
+import os
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -21,6 +22,8 @@ from whodunk.video.orientation import Orientation
 from whodunk.video.timeline import Timeline
 
 MAX_PIXELS = 8192 * 4320
+UHD_PIXELS = 4096 * 2160
+MAX_THREADS = 4
 MAX_FPS = 300  # a higher rate is the time base of a variable-rate file
 SLACK_S = 1e-3  # Matroska, and people, round times to a millisecond
 DECODE_AHEAD_S = 1.5  # beyond this, seeking to a key frame is likely quicker than decoding on
@@ -48,7 +51,6 @@ class Video:
         self.path = Path(path)
         self._container, self._stream = _open(self.path)
         check_length(self.path, self._container.format.name)
-        self._stream.thread_type = "AUTO"
         self.fps = _frame_rate(self._stream)
         self._tick_s = float(self._stream.time_base or 1 / self.fps)
         # AVI stores no presentation times: its frames are shown on the ticks of the decoder.
@@ -177,7 +179,6 @@ class Video:
         # Seeking to the start misses the first frames of MPEG-TS.
         self._container.close()
         self._container, self._stream = _open(self.path)
-        self._stream.thread_type = "AUTO"
 
     def _advance(self) -> None:
         self._current, self._following = self._following, next(self._decoded, None)
@@ -225,6 +226,9 @@ def _open(path: Path) -> tuple[InputContainer, av.VideoStream]:
     if stream.width * stream.height > MAX_PIXELS:
         size = f"{stream.width}x{stream.height}"
         raise UserError(f"{path} is {size}, past the limit of 8K. Scale it down.")
+    # Each thread that decodes a frame of its own holds several, which at 8K would take gigabytes.
+    stream.thread_type = "AUTO" if stream.width * stream.height <= UHD_PIXELS else "SLICE"
+    stream.thread_count = min(os.cpu_count() or 1, MAX_THREADS) + 1
     return container, stream
 
 
