@@ -12,16 +12,16 @@ import numpy as np
 import pandas as pd
 from timing import REAL_DATA, timed
 
-from whodunk.annotate.desk import Desk
-from whodunk.annotate.server import make_app
-from whodunk.boxes import CORNERS, iou
-from whodunk.detect.game import detect_game
-from whodunk.detect.settings import DetectSettings
-from whodunk.events import list_events
+from whodunk.apps.annotate.server import make_app
+from whodunk.apps.annotate.session import Session
+from whodunk.core.boxes import CORNERS, iou
+from whodunk.grounding.clip_settings import ClipSettings
+from whodunk.grounding.clips import cut_clips
+from whodunk.grounding.detect import detect_game
+from whodunk.grounding.events import list_events
 from whodunk.grounding.targets import HIT_IOU
-from whodunk.sheets import read_sheets
-from whodunk.video.clips import cut_clips
-from whodunk.video.settings import ClipSettings
+from whodunk.io.sheets import read_sheets
+from whodunk.vision.detection.settings import DetectSettings
 
 PLAYS = REAL_DATA / "plays/timed"
 MANY_ROWS = 10_000
@@ -62,19 +62,19 @@ def corrections(hits, same, frame, candidate):
     return count
 
 
-def one_click(desk, clip):
+def one_click(session, clip):
     """The click is on the true candidate, as near to the release as there is one."""
-    opening = timed(lambda: desk.describe(clip))
+    opening = timed(lambda: session.describe(clip))
     boxes, same = clip.candidates()
-    marks = desk.state(clip)["marks"]
+    marks = session.state(clip)["marks"]
     truth = np.array([mark if isinstance(mark, tuple) else [np.nan] * 4 for mark in marks])
     hits = iou(boxes, truth[:, None]) > HIT_IOU
     frame = np.argmin(np.abs(clip.times_s - clip.event_s) + 100 * ~hits.any(1))
     candidate = iou(boxes[frame], truth[frame]).argmax()
     frames, path = np.arange(len(boxes)), same[frame, candidate]
     right = (hits[frames, path] & (path >= 0)).sum()
-    saving = timed(lambda: desk.mark(clip, dict.fromkeys(frames.tolist(), (1, 1, 50, 90))))
-    desk.undo()
+    saving = timed(lambda: session.mark(clip, dict.fromkeys(frames.tolist(), (1, 1, 50, 90))))
+    session.undo()
     return {
         "frames with a visible shooter": (~np.isnan(truth[:, 0])).sum(),
         "in which he is a candidate": hits.any(1).sum(),
@@ -96,9 +96,9 @@ def with_many_rows(folder, scratch):
         video=rows.video[0], time_s=100 + at // 9 * 5 + at % 9 / 8, actor=at // 9 + 1, visible=1
     )
     pd.concat([rows, more]).to_csv(scratch / "boxes.csv", index=False)
-    desk = Desk(scratch, folder, wanted=5)
-    clip = desk.labels[rows.video[0]].clips[0]
-    page, address = make_app(desk).test_client(), f"/clips/{clip.name}"
+    session = Session(scratch, folder, wanted=5)
+    clip = session.labels[rows.video[0]].clips[0]
+    page, address = make_app(session).test_client(), f"/clips/{clip.name}"
 
     def seconds(path, **change):
         def send():
@@ -114,7 +114,7 @@ def with_many_rows(folder, scratch):
             "save boxes": seconds(
                 address,
                 marks=dict.fromkeys(range(len(clip.times_s)), (x, 1, 50, 90)),
-                revision=desk.state(clip)["revision"],
+                revision=session.state(clip)["revision"],
             ),
             "move a release": seconds(address, release_s=clip.event_s + 0.2),
             "undo": seconds("/undo"),
@@ -125,8 +125,8 @@ def with_many_rows(folder, scratch):
 
 def main(folder):
     prepare(folder)
-    desk = Desk(folder, folder, wanted=5)
-    clips = pd.DataFrame(one_click(desk, clip) for clip in list(desk.clips.values()))
+    session = Session(folder, folder, wanted=5)
+    clips = pd.DataFrame(one_click(session, clip) for clip in list(session.clips.values()))
     print(f"annotate: {len(clips)} clips, {(clips.corrections == 0).sum()} need only a click")
     print(clips.agg(["sum", "median", "max"]).T.round(2).to_string())
     with tempfile.TemporaryDirectory() as scratch:

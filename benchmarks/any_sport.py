@@ -8,10 +8,10 @@ from pathlib import Path
 
 from timing import REAL_DATA
 
-from whodunk.csvfile import write_csv
-from whodunk.files import write_text
-from whodunk.sheets import read_sheets
-from whodunk.video.read import Video
+from whodunk.io.csvfile import write_csv
+from whodunk.io.files import write_text
+from whodunk.io.sheets import read_sheets
+from whodunk.io.video.read import Video
 
 CONFIG = "data: .\nname: UCF-Sports subset\nclips: {frames: 3}\ndetect: {height: 240}\n"
 

@@ -13,13 +13,13 @@ import numpy as np
 import pandas as pd
 from timing import REAL_DATA, compare, timed
 
-from whodunk.framefile import read_clips
-from whodunk.video.clips import cut_clips
-from whodunk.video.read import Video
-from whodunk.video.settings import ClipSettings
-from whodunk.video.write import find_ffmpeg
+from whodunk.grounding.clip_settings import ClipSettings
+from whodunk.grounding.clips import cut_clips
+from whodunk.grounding.framefile import read_clips
+from whodunk.io.video.read import Video
+from whodunk.io.video.write import find_ffmpeg
 
-MOST_CLIPS = 6
+MAX_CLIPS = 6
 
 
 def plain(
@@ -53,7 +53,7 @@ def main(video: Path) -> None:
     with Video(video) as footage, tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         times_s = np.linspace(
-            1, footage.duration_s - 1, min(MOST_CLIPS, int(footage.duration_s / 1.5))
+            1, footage.duration_s - 1, min(MAX_CLIPS, int(footage.duration_s / 1.5))
         )
         names = [f"c{n}" for n in range(len(times_s))]
         events = pd.DataFrame(

@@ -15,20 +15,20 @@ import numpy as np
 import pandas as pd
 from timing import REAL_DATA, compare, timed
 
-from whodunk.align.account import align_videos
-from whodunk.align.notation import parse_clock
-from whodunk.align.scan import read_clock
-from whodunk.align.settings import AlignSettings
-from whodunk.align.timemap import fit_map
+from whodunk.basketball.alignment.place import align_videos
+from whodunk.basketball.plays.load import load_shots
+from whodunk.basketball.scoreboard.notation import parse_clock
+from whodunk.basketball.scoreboard.scan import read_clock
+from whodunk.basketball.scoreboard.timemap import fit_map
+from whodunk.basketball.settings import AlignSettings
 from whodunk.demo.graphics import paint_scoreboard
 from whodunk.demo.render import render_frame, render_game
 from whodunk.demo.script import script_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import true_releases
 from whodunk.demo.summary import summary_of
-from whodunk.plays.load import load_shots
-from whodunk.video.read import Video
-from whodunk.video.write import write_video
+from whodunk.io.video.read import Video
+from whodunk.io.video.write import write_video
 
 PLAYS = REAL_DATA / "plays"
 SAMPLE = 20  # frames on which the baseline is timed
@@ -108,14 +108,14 @@ def real(_folder, _options):
     compare("clock, real clips", plain.times(lengths_s / len(paths)), ours, agreement)
 
     games = pd.read_csv(PLAYS / "videos.csv").groupby("plays").video
-    account = pd.concat(
+    table = pd.concat(
         align_videos(
             [PLAYS / name for name in names], load_shots(str(PLAYS / plays)), AlignSettings()
         )
         for plays, names in games
     )
     releases = pd.read_csv(PLAYS / "answers/releases.csv", dtype={"play_id": str})
-    score("real plays", account, releases.dropna(subset="play_id").set_index("play_id").release_s)
+    score("real plays", table, releases.dropna(subset="play_id").set_index("play_id").release_s)
 
 
 def game(folder, options):
@@ -129,12 +129,12 @@ def game(folder, options):
     score("rendered game", ours.result, true_releases(script).set_index("play_id").time_s)
 
 
-def score(name, account, true_s):
-    account = account.set_index("play_id")
-    account = account.assign(error_s=account.time_s - true_s)
-    known = account.loc[true_s.index]
+def score(name, table, true_s):
+    table = table.set_index("play_id")
+    table = table.assign(error_s=table.time_s - true_s)
+    known = table.loc[true_s.index]
     missed = known[~known.error_s.between(-0.4, 0.6)]
-    others = account.drop(true_s.index).dropna(subset="time_s")
+    others = table.drop(true_s.index).dropna(subset="time_s")
     print(
         f"releases, {name}: {len(known) - len(missed)} of {len(known)} in their clip, median error "
         f"{known.error_s.abs().median():.2f} s, {len(others)} other shots placed"

@@ -13,15 +13,15 @@ from PIL import Image
 from timing import REAL_DATA, compare, timed
 from transformers import pipeline
 
-from whodunk.detect.candidates import choose_candidates
-from whodunk.detect.kinds import PLAYER
-from whodunk.detect.load import load_detector
-from whodunk.detect.pictures import read_picture
-from whodunk.detect.settings import DETR, DetectSettings
-from whodunk.detect.training.labels import read_labels
-from whodunk.detect.training.score import recall
-from whodunk.hardware import device
-from whodunk.weights import locate_weights
+from whodunk.core.hardware import device
+from whodunk.io.images import read_picture
+from whodunk.io.weights import locate_weights
+from whodunk.vision.detection.candidates import choose_candidates
+from whodunk.vision.detection.kinds import PLAYER
+from whodunk.vision.detection.load import load_detector
+from whodunk.vision.detection.settings import DETR, DetectSettings
+from whodunk.vision.detection.training.labels import read_labels
+from whodunk.vision.detection.training.score import recall
 
 SETTINGS = DetectSettings()
 CLIP = 9  # frames, which the workflow detects together

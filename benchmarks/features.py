@@ -15,12 +15,12 @@ from plain_crops import Crops, in_bands, loader
 from timing import compare, timed
 from transformers import Dinov2Model, logging
 
-from whodunk.features.backbones import load_backbone
-from whodunk.features.encoder import Encoder
-from whodunk.features.extract import extract_features
-from whodunk.features.settings import FeatureSettings
-from whodunk.hardware import device
-from whodunk.weights import locate_weights
+from whodunk.core.hardware import device
+from whodunk.grounding.features.encoder import Encoder
+from whodunk.grounding.features.extract import extract_features
+from whodunk.grounding.features.settings import FeatureSettings
+from whodunk.io.weights import locate_weights
+from whodunk.vision.backbones import load_backbone
 
 SETTINGS = FeatureSettings()
 

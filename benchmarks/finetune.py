@@ -14,16 +14,16 @@ from plain_crops import Crops, loader
 from timing import compare, timed
 from torchvision.models import alexnet
 
-from whodunk.config import load_config
-from whodunk.features.backbones import load_backbone
-from whodunk.features.encoder import Encoder
-from whodunk.features.extract import extract_features
-from whodunk.features.stored import StoredClips
+from whodunk.core.hardware import device
+from whodunk.grounding.features.encoder import Encoder
+from whodunk.grounding.features.extract import extract_features
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.finetune import Live
 from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.protocol import Run
 from whodunk.grounding.sources import fit_inputs
-from whodunk.hardware import device
+from whodunk.project.config import load_config
+from whodunk.vision.backbones import load_backbone
 
 
 def plain(dataset: Crops, steps: int) -> float:

@@ -17,16 +17,16 @@ import pandas as pd
 import torch
 from timing import compare, timed
 
-from whodunk import store
-from whodunk.actions import BASKETBALL
-from whodunk.evaluate.scores import Study
-from whodunk.evaluate.tables import GroundingTables
-from whodunk.features.cues import CUES
+from whodunk.core.actions import BASKETBALL
+from whodunk.grounding.features.cues import CUES
 from whodunk.grounding.fit import fit, make_task
+from whodunk.grounding.scores import GroundingResults
 from whodunk.grounding.settings import VARIANTS, GroundingSettings, ProtocolSettings
 from whodunk.grounding.sources import Frozen, fit_inputs
 from whodunk.grounding.stages import load_study, plan_study, predict_actors
+from whodunk.grounding.tables import GroundingTables
 from whodunk.grounding.variant import train_variant
+from whodunk.io import store
 
 GAMES, CLIPS, FRAMES, SLOTS, DIM = 19, 60, 9, 12, 1536
 SAMPLE = GroundingSettings(burn_in_steps=20, steps=600)  # a fiftieth of the schedule
@@ -80,7 +80,9 @@ def full_protocol(folder: Path) -> None:
             made = cores.map(partial(train_and_predict, folder), VARIANTS)
             predictions = dict(zip(VARIANTS, made, strict=True))
         clips, truth = read(folder)
-        study = Study(clips, truth, plan_study(clips, truth, ProtocolSettings(), 0), predictions)
+        study = GroundingResults(
+            clips, truth, plan_study(clips, truth, ProtocolSettings(), 0), predictions
+        )
         return GroundingTables(study, ProtocolSettings(), "random", []).all()
 
     whole = timed(tables)

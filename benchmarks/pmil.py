@@ -13,10 +13,10 @@ from scipy.special import expit
 from timing import REAL_DATA, compare, timed
 
 from whodunk.pmil import search
-from whodunk.pmil.model import grid_points
 from whodunk.pmil.objective import Hyper
-from whodunk.pmil.settings import Grid
 from whodunk.pmil.sgd import make_bag
+from whodunk.tubes.model import grid_points
+from whodunk.tubes.study_settings import Grid
 
 PUBLISHED_POINTS = {
     "fox": Hyper(0.019, 6, margin=0.2),

@@ -13,14 +13,14 @@ import numpy as np
 import pandas as pd
 from timing import REAL_DATA, compare, timed
 
-from whodunk.boxes import CORNERS, iou
+from whodunk.core.boxes import CORNERS, iou
 from whodunk.demo.render import render_drills
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
-from whodunk.sheets import Sheets, read_sheets
+from whodunk.io.sheets import Sheets, read_sheets
+from whodunk.io.video.read import Video
 from whodunk.tubes.propose import propose_each
 from whodunk.tubes.settings import METHODS, TubeSettings
-from whodunk.video.read import Video
 
 EVERY_FRAME = {"frame_step": 1, "size_px": 480}
 PLAIN = TubeSettings(

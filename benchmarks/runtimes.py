@@ -13,9 +13,9 @@ import torch
 from plain_crops import Crops, in_bands
 from timing import timed
 
-from whodunk.features.backbones import load_backbone
-from whodunk.features.encoder import Encoder
-from whodunk.features.settings import FeatureSettings
+from whodunk.grounding.features.encoder import Encoder
+from whodunk.grounding.features.settings import FeatureSettings
+from whodunk.vision.backbones import load_backbone
 
 SETTINGS, BATCH = FeatureSettings(), 16
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 
-from whodunk.evaluate.baselines import baseline_hits
+from whodunk.grounding.baselines import baseline_hits
 from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.predict import predict
 from whodunk.grounding.settings import MODEL_NAMES, GroundingSettings, ProtocolSettings

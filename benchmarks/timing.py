@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from whodunk.launch import snakemake_command
+from whodunk.project.launch import snakemake_command
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 WHODUNK = str(Path(sys.executable).with_name("whodunk"))

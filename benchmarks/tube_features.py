@@ -11,16 +11,16 @@ import numpy as np
 import torch
 from timing import REAL_DATA, compare, timed
 
-from whodunk.features.backbones import load_backbone
-from whodunk.features.tube_settings import TubeFeatures
-from whodunk.pmil.arrayfile import read_arrays
-from whodunk.pmil.describe import describe_video
+from whodunk.io.sheets import read_sheets
+from whodunk.io.video.read import Video
+from whodunk.io.video.write import write_video
 from whodunk.pmil.learner import PMIL
-from whodunk.sheets import read_sheets
+from whodunk.tubes.arrayfile import read_arrays
+from whodunk.tubes.describe import describe_video
+from whodunk.tubes.feature_settings import TubeFeatures
 from whodunk.tubes.tube import Tubes
 from whodunk.tubes.tubefile import read_tubes
-from whodunk.video.read import Video
-from whodunk.video.write import write_video
+from whodunk.vision.backbones import load_backbone
 
 EXACT = TubeFeatures(crops=True, frames=None, size=224)
 TIMED_CROPS = 24

@@ -13,7 +13,7 @@ from pathlib import Path
 import pandas as pd
 from timing import LAUNCHERS, WHODUNK, Timing, timed
 
-from whodunk.report.table import Table
+from whodunk.io.table import Table
 
 TABLE = "results/tables/table3.tex"
 PAPER_GAMES, SEASON_GAMES, BOXES = 19, 1230, 4500

@@ -10,15 +10,15 @@ from typing import Any, Literal, get_args, get_origin
 import yaml
 from pydantic.fields import FieldInfo
 
-from whodunk.config import DEMO, PAPER, Config
-from whodunk.settings import Settings
+from whodunk.core.settings import Settings
+from whodunk.project.config import DEMO, PAPER, Config
 
 ROOT = Path(__file__).resolve().parents[1]
 BOUNDS = {"ge": "≥", "gt": ">", "le": "≤", "lt": "<", "multiple_of": "a multiple of"}
 INTRODUCTION = """\
 # Configuration
 
-<!-- Written by `make generate` from whodunk.config.Config. Edit the descriptions there. -->
+<!-- Written by `make generate` from whodunk.project.config.Config. Edit the descriptions there. -->
 
 Settings come from `config.yaml` in the folder where the workflow runs. Write only those that you
 change. A section's settings are indented under its name:

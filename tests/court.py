@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 from typer.testing import CliRunner
 
-from whodunk import store
-from whodunk.boxes import CORNERS, iou
-from whodunk.cli import app
-from whodunk.csvfile import read_csv, write_csv
-from whodunk.events import list_events
-from whodunk.sheets import read_sheets
-from whodunk.truth import label_frames
-from whodunk.video.clips import cut_clips
-from whodunk.video.settings import ClipSettings
-from whodunk.video.write import write_video
+from whodunk.apps.cli import app
+from whodunk.core.boxes import CORNERS, iou
+from whodunk.grounding.clip_settings import ClipSettings
+from whodunk.grounding.clips import cut_clips
+from whodunk.grounding.events import list_events
+from whodunk.grounding.labels import label_frames
+from whodunk.io import store
+from whodunk.io.csvfile import read_csv, write_csv
+from whodunk.io.sheets import read_sheets
+from whodunk.io.video.write import write_video
 
 WIDTH, HEIGHT, FPS = 320, 180, 20
 PLAYER, ACTION = "<b>O'Neal & Co</b>", "</script><i>lob</i>"

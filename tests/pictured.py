@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from whodunk import store
-from whodunk.config import load_config
-from whodunk.features.extract import extract_features
-from whodunk.features.stored import StoredClips
-from whodunk.framefile import ClipFrames, write_clips
+from whodunk.grounding.features.extract import extract_features
+from whodunk.grounding.features.stored import StoredClips
+from whodunk.grounding.framefile import ClipFrames, write_clips
 from whodunk.grounding.protocol import Run
 from whodunk.grounding.variant import train_variant
+from whodunk.io import store
+from whodunk.project.config import load_config
 
 ACTORS = [0, 1, 2, 1]
 RUN = Run(0, 1, {0: [0, 0], 1: [1, 1]}, [0, 1, 2, 3])

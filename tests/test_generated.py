@@ -2,8 +2,8 @@ import runpy
 import tomllib
 
 import pytest
+from miniature import CHECKOUT
 from packaging.requirements import Requirement
-from project import CHECKOUT
 
 GENERATED = runpy.run_path(str(CHECKOUT / "scripts/generate.py"))["GENERATED"]
 

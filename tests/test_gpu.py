@@ -3,11 +3,11 @@
 import numpy as np
 import pytest
 import torch
+from miniature import save_tiny_backbone
 from pictured import RUN, make_study, paper_recipe
-from project import save_tiny_backbone
 from toy import toy_study
 
-from whodunk.features.stored import StoredClips
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
 from whodunk.grounding.sources import Frozen, fit_inputs

@@ -10,19 +10,19 @@ import pytest
 import torch
 from typer.testing import CliRunner
 
-from whodunk.boxes import CORNERS, iou
-from whodunk.cli import app
+from whodunk.apps.cli import app
+from whodunk.core.boxes import CORNERS, iou
 from whodunk.demo.render import render_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
 from whodunk.errors import UserError
-from whodunk.features.int8 import Int8Dinov2
 from whodunk.grounding.locator import Locator
 from whodunk.grounding.model import GroundingModel
+from whodunk.io.sheets import read_sheets
+from whodunk.io.video.read import Video
+from whodunk.io.video.write import find_ffmpeg, write_video
 from whodunk.locate import DEFAULT_MODEL, locate
-from whodunk.sheets import read_sheets
-from whodunk.video.read import Video
-from whodunk.video.write import find_ffmpeg, write_video
+from whodunk.vision.int8 import Int8Dinov2
 
 DEMO = DemoSettings(
     train_games=1, train_shots=2, test_games=0, test_shots=0, tube_videos=0, fps=10, timed=True

@@ -4,7 +4,7 @@ import sys
 
 READ_A_LINE = """
 import numpy as np
-from whodunk.align.ocr import read_line
+from whodunk.basketball.scoreboard.ocr import read_line
 from huggingface_hub import constants
 
 read_line(np.zeros((48, 96, 3), np.uint8))

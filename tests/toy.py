@@ -3,10 +3,10 @@
 import numpy as np
 import pandas as pd
 
-from whodunk import store
-from whodunk.features.cues import CUES
-from whodunk.features.stored import StoredClips
+from whodunk.grounding.features.cues import CUES
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.targets import Truth
+from whodunk.io import store
 
 FRAMES, SLOTS, DIM = 4, 5, 12
 MADE_WITH = {"detect": {"candidates": SLOTS}, "features": {"backbone": "toy"}}

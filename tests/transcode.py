@@ -2,7 +2,7 @@
 
 import subprocess
 
-from whodunk.video.write import find_ffmpeg
+from whodunk.io.video.write import find_ffmpeg
 
 
 def ffmpeg(*arguments, frames=None):

@@ -1,5 +1,5 @@
 """`python -m whodunk`."""
 
-from whodunk.cli import main
+from whodunk.apps.cli import main
 
 main()

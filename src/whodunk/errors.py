@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-MOST_PROBLEMS_SHOWN = 50
+MAX_PROBLEMS_SHOWN = 50
 
 
 class UserError(Exception):
@@ -13,7 +13,7 @@ def raise_together(problems: Sequence[str]) -> None:
     """Report every problem at once, so that one pass over the inputs can fix them all."""
     if not problems:
         return
-    lines = list(problems[:MOST_PROBLEMS_SHOWN])
+    lines = list(problems[:MAX_PROBLEMS_SHOWN])
     if len(problems) > len(lines):
         lines.append(f"... and {len(problems) - len(lines)} more.")
     raise UserError("\n".join(lines))

@@ -9,16 +9,16 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from whodunk.actions import action_key, find_action
-from whodunk.align.settings import AlignSettings
+from whodunk.basketball.settings import AlignSettings
+from whodunk.core.actions import action_key, find_action
+from whodunk.core.progress import progress
 from whodunk.errors import UserError
-from whodunk.framefile import ClipFrames
-from whodunk.modelfile import read_header
-from whodunk.progress import progress
-from whodunk.video.clips import sample_clip
-from whodunk.video.read import Video
-from whodunk.video.settings import ClipSettings
-from whodunk.video.write import write_video
+from whodunk.grounding.clip_settings import ClipSettings
+from whodunk.grounding.clips import sample_clip
+from whodunk.grounding.framefile import ClipFrames
+from whodunk.io.modelfile import read_header
+from whodunk.io.video.read import Video
+from whodunk.io.video.write import write_video
 
 if TYPE_CHECKING:
     from whodunk.grounding.locator import Locator
@@ -54,7 +54,7 @@ def locate_each(
     """The rows of `locate`, an event at a time, as soon as they are found."""
     model = model or DEFAULT_MODEL
     if read_header(model)["kind"] == "tubes":
-        from whodunk.pmil.locate import locate_tube
+        from whodunk.tubes.locate import locate_tube
 
         if at is not None or plays:
             raise UserError(
@@ -65,8 +65,8 @@ def locate_each(
     if at is not None and plays:
         raise UserError("Give the times with --at or with --plays, not both.")
 
+    from whodunk.core.parallel import side_by_side
     from whodunk.grounding.locator import Locator
-    from whodunk.parallel import side_by_side
 
     with Video(video) as footage:
         locator = Locator(model)
@@ -89,7 +89,7 @@ def locate_each(
 
 def draw(video: str | Path, actors: pd.DataFrame, path: str | Path) -> None:
     """Write the frames around what `locate` found, with the box and the name."""
-    from whodunk.video.marks import marked
+    from whodunk.io.video.marks import marked
 
     require_new(path)
     times = np.sort(actors.time_s)
@@ -145,8 +145,8 @@ def _every_stretch(footage: Video, clips: ClipSettings) -> np.ndarray:
 
 def _logged_events(video: str | Path, plays: str, action: str | None) -> pd.DataFrame:
     """The shots that the video shows, or those that are certainly of one action."""
-    from whodunk.align.account import align_videos
-    from whodunk.plays.load import load_shots
+    from whodunk.basketball.alignment.place import align_videos
+    from whodunk.basketball.plays.load import load_shots
 
     placed = align_videos([Path(video)], load_shots(plays), AlignSettings()).dropna(subset="time_s")
     if action:

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
-from whodunk.actions import BASKETBALL
+from whodunk.basketball.plays.load import load_shots
+from whodunk.core.actions import BASKETBALL
 from whodunk.demo import drills
 from whodunk.demo.motion import ball_at
 from whodunk.demo.render import ORANGE, render_drills, render_frame, render_game, true_boxes
@@ -15,9 +16,8 @@ from whodunk.demo.scenes import BASKETS, FLIGHT_S, show_clock
 from whodunk.demo.script import script_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
-from whodunk.plays.load import load_shots
-from whodunk.sheets import read_sheets
-from whodunk.video.read import Video
+from whodunk.io.sheets import read_sheets
+from whodunk.io.video.read import Video
 
 DEFAULT = DemoSettings(timed=True)
 PAPER_SCALE = DemoSettings(train_games=13, test_games=6, train_shots=746, test_shots=398)

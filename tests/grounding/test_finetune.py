@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 import torch
+from miniature import save_tiny_backbone
 from pictured import ACTORS, RUN, make_study, paper_recipe
-from project import save_tiny_backbone
 from torchvision.models import alexnet
 
 from whodunk.grounding import finetune, train

@@ -7,15 +7,15 @@ from whodunk.grounding.predict import over_all_tracks, predict
 
 def test_tracks_match_enumeration():
     rng = np.random.default_rng(0)
-    gains, chances = rng.normal(size=(1, 4, 3, 2)), rng.random((1, 3, 3, 3))
+    gains, probabilities = rng.normal(size=(1, 4, 3, 2)), rng.random((1, 3, 3, 3))
     expected = np.full_like(gains, -np.inf)
     for path in itertools.product(range(3), repeat=4):
         total = (
             gains[0, range(4), path].sum(0)
-            + np.log(chances[0, range(3), path[:-1], path[1:]]).sum()
+            + np.log(probabilities[0, range(3), path[:-1], path[1:]]).sum()
         )
         expected[0, range(4), path] = np.logaddexp(expected[0, range(4), path], total)
-    np.testing.assert_allclose(over_all_tracks(gains, chances), expected)
+    np.testing.assert_allclose(over_all_tracks(gains, probabilities), expected)
 
 
 def test_a_track_outvotes_one_frame_and_padding_is_never_chosen():

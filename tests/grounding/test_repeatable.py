@@ -1,9 +1,9 @@
 import numpy as np
 import torch
+from miniature import save_tiny_backbone
 from pictured import make_study
-from project import save_tiny_backbone
 
-from whodunk.config import load_config
+from whodunk.project.config import load_config
 
 
 def test_features_and_training_repeat_on_one_core_and_agree_on_two(tmp_path):

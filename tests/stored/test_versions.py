@@ -7,13 +7,13 @@ import h5py
 import numpy as np
 import pytest
 
-from whodunk import store
-from whodunk.detect.candidates import Candidates
 from whodunk.errors import UserError
-from whodunk.framefile import read_clips
+from whodunk.grounding.framefile import read_clips
 from whodunk.grounding.stages import list_actors, load_study
 from whodunk.grounding.variant import apply_model
-from whodunk.sheets import read_sheets
+from whodunk.io import store
+from whodunk.io.sheets import read_sheets
+from whodunk.vision.detection.candidates import Candidates
 
 V1 = Path(__file__).with_name("v1")
 

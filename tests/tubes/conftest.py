@@ -4,8 +4,8 @@ import cv2
 import numpy as np
 import pytest
 
+from whodunk.io.video.write import write_video
 from whodunk.tubes.tube import Tubes
-from whodunk.video.write import write_video
 
 
 def texture(rng, height, width, low, high):

@@ -5,9 +5,9 @@ import pytest
 from scipy.cluster.hierarchy import linkage
 from scipy.spatial.distance import pdist
 
-from whodunk.tubes.graph import distinct_pairs, link_singly, merge_greedily, segment_graph
 from whodunk.tubes.motion import independent_motion
-from whodunk.tubes.supervoxels import find_supervoxels
+from whodunk.tubes.proposals.graph import distinct_pairs, link_singly, merge_greedily, segment_graph
+from whodunk.tubes.proposals.supervoxels import find_supervoxels
 
 
 def cells(count):

@@ -1,6 +1,6 @@
 import numpy as np
 
-from whodunk.tubes.linking import link
+from whodunk.tubes.proposals.linking import link
 
 
 def box(left):

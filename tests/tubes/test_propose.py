@@ -7,13 +7,13 @@ import pandas as pd
 import pytest
 from typer.testing import CliRunner
 
-from whodunk.cli import app
-from whodunk.config import load_config
+from whodunk.apps.cli import app
 from whodunk.errors import UserError
+from whodunk.io.video.write import write_video
+from whodunk.project.config import load_config
 from whodunk.tubes.propose import propose, propose_each
-from whodunk.tubes.sample import MOST_FRAMES
+from whodunk.tubes.sample import MAX_FRAMES
 from whodunk.tubes.settings import METHODS, TubeSettings
-from whodunk.video.write import write_video
 
 SMALL = TubeSettings(**{method: {"size_px": 128} for method in METHODS})
 
@@ -36,7 +36,7 @@ class RedDetector:
 def detectors_loaded(monkeypatch):
     loaded = []
     module = SimpleNamespace(load_detector=lambda given: loaded.append(given) or RedDetector())
-    monkeypatch.setitem(sys.modules, "whodunk.detect.load", module)
+    monkeypatch.setitem(sys.modules, "whodunk.vision.detection.load", module)
     return loaded
 
 
@@ -121,7 +121,7 @@ def test_the_detector_is_loaded_once_and_not_for_a_bad_video(scene, tmp_path, de
 
 
 def test_too_many_frames_are_refused(video):
-    path = video(np.zeros((MOST_FRAMES + 1, 2, 2, 3), np.uint8))
+    path = video(np.zeros((MAX_FRAMES + 1, 2, 2, 3), np.uint8))
     with pytest.raises(UserError, match=r"9,001 frames.*Cut it"):
         propose(path, "atm", SMALL)
 

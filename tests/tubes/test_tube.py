@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whodunk import store
 from whodunk.errors import UserError
-from whodunk.tubes.refine import distinct
+from whodunk.io import store
+from whodunk.tubes.proposals.refine import distinct
 from whodunk.tubes.tube import Tubes
 from whodunk.tubes.tubefile import read_tubes, write_tubes
 

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 
 import pandas as pd
 import pytest
-from project import CHECKOUT, Project, save_tiny_backbone
+from miniature import CHECKOUT, Project, save_tiny_backbone
 
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
@@ -123,7 +123,7 @@ def test_adding_a_game_recomputes_no_other(project):
 
 @pytest.mark.parametrize(
     ("module", "rules"),
-    [("features/encoder.py", FEATURES), ("grounding/losses.py", TRAINING)],
+    [("grounding/features/encoder.py", FEATURES), ("grounding/losses.py", TRAINING)],
 )
 def test_editing_code_reruns_its_stage_and_what_follows(project, module, rules):
     with edited(project.root / "src/whodunk" / module, lambda text: text + "EDITED = 1\n"):

@@ -18,12 +18,12 @@ import h5py
 import pandas as pd
 import pytest
 import yaml
-from project import CHECKOUT, save_tiny_backbone
+from miniature import CHECKOUT, save_tiny_backbone
 
 from whodunk.demo.render import render_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
-from whodunk.guards import lock_results
+from whodunk.project.guards import lock_results
 
 DEMO = DemoSettings(
     height=144, fps=5, train_games=1, train_shots=5, test_shots=2, tube_videos=0, timed=True

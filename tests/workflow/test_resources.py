@@ -5,7 +5,7 @@ import textwrap
 
 import pytest
 import yte
-from project import CHECKOUT, Project, stand_in
+from miniature import CHECKOUT, Project, stand_in
 
 PROFILES = CHECKOUT / "workflow/profiles"
 RULES = {

@@ -11,7 +11,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from project import CHECKOUT, Project, stand_in
+from miniature import CHECKOUT, Project, stand_in
 
 TOY = Path(__file__).with_name("toy")
 

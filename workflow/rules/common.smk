@@ -8,16 +8,16 @@ from pathlib import Path
 
 from snakemake.utils import update_config
 
-from whodunk.config import load_config, read_given
+from whodunk.project.config import load_config, read_given
 from whodunk.errors import UserError, raise_together
-from whodunk.gpus import visible_gpus
-from whodunk.guards import folder_problems, refuse_forgotten_sheet
-from whodunk.launch import name_python_plainly
-from whodunk.runs import read_snapshot
-from whodunk.sheets import read_sheets
-from whodunk.sheets.files import file_problems
-from whodunk.sheets.footage import footage_problems
-from whodunk.sport import settle_sport
+from whodunk.project.gpus import visible_gpus
+from whodunk.project.guards import folder_problems, refuse_forgotten_sheet
+from whodunk.project.launch import name_python_plainly
+from whodunk.core.runs import read_snapshot
+from whodunk.io.sheets import read_sheets
+from whodunk.project.files import file_problems
+from whodunk.project.footage import footage_problems
+from whodunk.project.sport import settle_sport
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "whodunk.yaml")

@@ -1,4 +1,4 @@
-from whodunk.detect.settings import DETR, MOBILENET, SHIPPED
+from whodunk.vision.detection.settings import DETR, MOBILENET, SHIPPED
 
 TRAINING = CONFIG.detect.training
 LABELS = settings(TRAINING)["labels"]

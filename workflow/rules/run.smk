@@ -3,9 +3,9 @@
 import signal
 from functools import partial
 
-from whodunk.guards import lock_results
-from whodunk.jobs import cause_of_failure
-from whodunk.runs import RUN_VARIABLE, begin_run, end_run
+from whodunk.project.guards import lock_results
+from whodunk.project.jobs import cause_of_failure
+from whodunk.core.runs import RUN_VARIABLE, begin_run, end_run
 
 MTIME_SLACK_S = 2  # archives and some file systems round modification times
 

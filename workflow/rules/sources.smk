@@ -4,10 +4,10 @@
 import filecmp
 import shutil
 
-from whodunk.excerpts import Excerpts
-from whodunk.files import atomic, safe_name
-from whodunk.plays.source import is_game_id
-from whodunk.provenance import Digested, code_digest, code_files, digest, stamp
+from whodunk.project.excerpts import Excerpts
+from whodunk.io.files import atomic, safe_name
+from whodunk.io.sheets.cells import is_game_id
+from whodunk.core.provenance import Digested, code_digest, code_files, digest, stamp
 
 
 def stamps_of(paths):
@@ -90,7 +90,7 @@ def espn_reply(wildcards):
     if not is_game_id(source):
         return []
     if copy.exists():
-        from whodunk.plays.fetch import saved_reply
+        from whodunk.basketball.plays.fetch import saved_reply
 
         saved = saved_reply(source, CONFIG.plays)
         if saved.exists() and not filecmp.cmp(saved, copy, shallow=False):

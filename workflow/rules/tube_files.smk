@@ -1,6 +1,6 @@
 # The files and parameters of the tube study.
 
-from whodunk.pmil.settings import TUBE_VARIANTS
+from whodunk.tubes.study_settings import TUBE_VARIANTS
 
 TUBE_VIDEOS = SHEETS.videos[SHEETS.videos.action != ""].sort_values("video")
 TUBE_FOOTAGE = footage_of(TUBE_VIDEOS.video)

@@ -1,15 +1,15 @@
-from whodunk.align.account import Footage, place_shots, refuse_other_game
-from whodunk.align.clockfile import read_maps
-from whodunk.align.plot import plot_clock
-from whodunk.align.settings import AlignSettings
-from whodunk.csvfile import read_csv, write_csv
-from whodunk.jobs import job
+from whodunk.basketball.alignment.place import ClockedVideo, place_shots, refuse_other_game
+from whodunk.basketball.alignment.plot import plot_clock
+from whodunk.basketball.scoreboard.clockfile import read_maps
+from whodunk.basketball.settings import AlignSettings
+from whodunk.io.csvfile import read_csv, write_csv
+from whodunk.project.jobs import job
 
 with job(snakemake):
     maps = read_maps(snakemake.input.clock)
     videos = snakemake.params.footage.value.items()
     account = place_shots(
-        [Footage(name, path, maps[name]) for name, path in videos],
+        [ClockedVideo(name, path, maps[name]) for name, path in videos],
         read_csv(snakemake.input.shots),
         AlignSettings(min_confidence=snakemake.params.min_confidence),
     )

@@ -1,7 +1,7 @@
-from whodunk.csvfile import read_csv
-from whodunk.jobs import job
-from whodunk.video.clips import cut_clips
-from whodunk.video.settings import ClipSettings
+from whodunk.grounding.clip_settings import ClipSettings
+from whodunk.grounding.clips import cut_clips
+from whodunk.io.csvfile import read_csv
+from whodunk.project.jobs import job
 
 with job(snakemake):
     cut_clips(

@@ -1,6 +1,6 @@
-from whodunk.features.tube_settings import TubeFeatures
-from whodunk.jobs import job
-from whodunk.pmil.describe import describe_shard
+from whodunk.project.jobs import job
+from whodunk.tubes.describe import describe_shard
+from whodunk.tubes.feature_settings import TubeFeatures
 
 with job(snakemake):
     paths = snakemake.params.footage.value

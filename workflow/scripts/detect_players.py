@@ -1,6 +1,6 @@
-from whodunk.detect.game import detect_game
-from whodunk.detect.settings import DetectSettings
-from whodunk.jobs import job
+from whodunk.grounding.detect import detect_game
+from whodunk.project.jobs import job
+from whodunk.vision.detection.settings import DetectSettings
 
 with job(snakemake):
     settings = DetectSettings(**snakemake.params.detect)

@@ -1,10 +1,10 @@
-from whodunk.evaluate.scores import Study
-from whodunk.jobs import job
-from whodunk.report.figures import GroundingFigures
+from whodunk.grounding.figures import GroundingFigures
+from whodunk.grounding.scores import GroundingResults
+from whodunk.project.jobs import job
 
 with job(snakemake):
     given = snakemake.input
-    study = Study.read(given.features, given.truth, given.plan, given.predictions)
+    study = GroundingResults.read(given.features, given.truth, given.plan, given.predictions)
     figures = GroundingFigures(study, given.frames, snakemake.params.data.value)
     figures.predictions(snakemake.output.predictions)
     figures.attention(snakemake.output.attention)

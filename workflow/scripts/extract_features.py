@@ -1,6 +1,6 @@
-from whodunk.features.extract import extract_features
-from whodunk.features.settings import FeatureSettings
-from whodunk.jobs import job
+from whodunk.grounding.features.extract import extract_features
+from whodunk.grounding.features.settings import FeatureSettings
+from whodunk.project.jobs import job
 
 with job(snakemake):
     settings = FeatureSettings(**snakemake.params.settings)

@@ -1,9 +1,9 @@
 import shutil
 
-from whodunk.files import atomic
-from whodunk.jobs import job
-from whodunk.plays.fetch import fetch_game
-from whodunk.plays.settings import PlaysSettings
+from whodunk.basketball.plays.fetch import fetch_game
+from whodunk.basketball.plays.settings import PlaysSettings
+from whodunk.io.files import atomic
+from whodunk.project.jobs import job
 
 with job(snakemake):
     # Not from params: a longer timeout is no reason to redo every later stage.

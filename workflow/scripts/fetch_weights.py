@@ -1,6 +1,6 @@
-from whodunk.files import write_text
-from whodunk.jobs import job
-from whodunk.weights import locate_weights
+from whodunk.io.files import write_text
+from whodunk.io.weights import locate_weights
+from whodunk.project.jobs import job
 
 with job(snakemake):
     # Snakemake takes a rewritten input of the same content for unchanged, hence the stamp.

@@ -1,7 +1,7 @@
-from whodunk.csvfile import read_csv
-from whodunk.excerpts import as_sheets
-from whodunk.jobs import job
-from whodunk.truth import label_frames
+from whodunk.grounding.labels import label_frames
+from whodunk.io.csvfile import read_csv
+from whodunk.project.excerpts import as_sheets
+from whodunk.project.jobs import job
 
 with job(snakemake):
     sheets = as_sheets(snakemake.params.sheets)

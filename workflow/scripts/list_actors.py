@@ -1,6 +1,6 @@
-from whodunk.csvfile import write_csv
 from whodunk.grounding.stages import list_actors, load_study
-from whodunk.jobs import job
+from whodunk.io.csvfile import write_csv
+from whodunk.project.jobs import job
 
 with job(snakemake):
     clips, truth = load_study(snakemake.input.features, snakemake.input.truth)

@@ -1,7 +1,7 @@
-from whodunk.csvfile import read_csv, write_csv
-from whodunk.events import list_events
-from whodunk.excerpts import as_sheets
-from whodunk.jobs import job
+from whodunk.grounding.events import list_events
+from whodunk.io.csvfile import read_csv, write_csv
+from whodunk.project.excerpts import as_sheets
+from whodunk.project.jobs import job
 
 with job(snakemake):
     given = snakemake.input

@@ -1,6 +1,6 @@
-from whodunk.evaluate.tube_overlaps import measure_tubes
-from whodunk.excerpts import as_sheets
-from whodunk.jobs import job
+from whodunk.project.excerpts import as_sheets
+from whodunk.project.jobs import job
+from whodunk.tubes.overlaps import measure_tubes
 
 with job(snakemake):
     sheets = as_sheets(snakemake.params.sheets)

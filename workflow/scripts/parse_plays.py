@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from whodunk.csvfile import write_csv
-from whodunk.jobs import job
-from whodunk.plays.parse import read_game
-from whodunk.plays.shots import list_shots
+from whodunk.basketball.plays.parse import read_game
+from whodunk.basketball.plays.shots import list_shots
+from whodunk.io.csvfile import write_csv
+from whodunk.project.jobs import job
 
 with job(snakemake):
     source = snakemake.params.source.value

@@ -1,6 +1,6 @@
 from whodunk.grounding.settings import ProtocolSettings
 from whodunk.grounding.stages import load_study, plan_study
-from whodunk.jobs import job
+from whodunk.project.jobs import job
 
 with job(snakemake):
     clips, truth = load_study(snakemake.input.features, snakemake.input.truth)

@@ -1,9 +1,9 @@
-from whodunk.evaluate.tube_study import Study
-from whodunk.jobs import job
-from whodunk.report.tube_figures import save_figures
+from whodunk.project.jobs import job
+from whodunk.tubes.figures import save_figures
+from whodunk.tubes.scores import TubeResults
 
 with job(snakemake):
     params = snakemake.params
     videos = [row | {"path": params.footage.value[row["video"]]} for row in params.videos]
-    study = Study.load(params.data.value, videos, params.methods, snakemake.input)
+    study = TubeResults.load(params.data.value, videos, params.methods, snakemake.input)
     save_figures(study, snakemake.input, snakemake.output)

@@ -1,6 +1,6 @@
-from whodunk.features.stored import StoredClips
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.stages import predict_actors, write_predictions
-from whodunk.jobs import job
+from whodunk.project.jobs import job
 
 with job(snakemake):
     clips = StoredClips(snakemake.input.features)

@@ -1,8 +1,8 @@
-from whodunk.csvfile import write_csv
-from whodunk.jobs import job
-from whodunk.pmil.model import TubeModel
-from whodunk.pmil.predictions import predict
-from whodunk.pmil.settings import TUBE_VARIANTS
+from whodunk.io.csvfile import write_csv
+from whodunk.project.jobs import job
+from whodunk.tubes.model import TubeModel
+from whodunk.tubes.predictions import predict
+from whodunk.tubes.study_settings import TUBE_VARIANTS
 
 with job(snakemake):
     for index, variant in enumerate(TUBE_VARIANTS.values()):

@@ -1,4 +1,4 @@
-from whodunk.jobs import job
+from whodunk.project.jobs import job
 from whodunk.tubes.propose import propose_each
 from whodunk.tubes.settings import TubeSettings
 from whodunk.tubes.tubefile import write_tubes

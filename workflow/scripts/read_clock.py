@@ -1,6 +1,6 @@
-from whodunk.align.clockfile import write_clocks
-from whodunk.align.settings import AlignSettings
-from whodunk.jobs import job
+from whodunk.basketball.scoreboard.clockfile import write_clocks
+from whodunk.basketball.settings import AlignSettings
+from whodunk.project.jobs import job
 
 with job(snakemake):
     settings = AlignSettings(scoreboard=snakemake.params.scoreboard)

@@ -1,6 +1,6 @@
 from whodunk.demo.render import render_game
 from whodunk.demo.settings import DemoSettings
-from whodunk.jobs import job
+from whodunk.project.jobs import job
 
 with job(snakemake):
     settings = DemoSettings(**snakemake.params.settings)

@@ -1,5 +1,5 @@
-from whodunk.jobs import job
-from whodunk.report.page import Results, write_page
+from whodunk.apps.report.page import Results, write_page
+from whodunk.project.jobs import job
 
 with job(snakemake):
     results = Results(**{name: files for name, files in snakemake.input.items() if files})

@@ -1,5 +1,5 @@
-from whodunk.jobs import job
-from whodunk.report.table import Table
+from whodunk.io.table import Table
+from whodunk.project.jobs import job
 
 with job(snakemake):
     table = Table.load(snakemake.input[0])

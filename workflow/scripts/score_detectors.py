@@ -1,9 +1,9 @@
 from pathlib import Path
 
-from whodunk.detect.settings import DETR, SHIPPED, DetectSettings
-from whodunk.detect.training.labels import read_labels
-from whodunk.detect.training.score import compare_detectors
-from whodunk.jobs import job
+from whodunk.project.jobs import job
+from whodunk.vision.detection.settings import DETR, SHIPPED, DetectSettings
+from whodunk.vision.detection.training.labels import read_labels
+from whodunk.vision.detection.training.score import compare_detectors
 
 with job(snakemake):
     folder = Path(snakemake.params.labels)

@@ -1,10 +1,10 @@
 import logging
 
-from whodunk.detect.settings import DetectSettings, TrainingSettings
-from whodunk.detect.training.labels import read_labels
-from whodunk.detect.training.score import compare_detectors
-from whodunk.detect.training.train_rcnn import train_rcnn
-from whodunk.jobs import job
+from whodunk.project.jobs import job
+from whodunk.vision.detection.settings import DetectSettings, TrainingSettings
+from whodunk.vision.detection.training.labels import read_labels
+from whodunk.vision.detection.training.score import compare_detectors
+from whodunk.vision.detection.training.train_rcnn import train_rcnn
 
 with job(snakemake):
     settings, path = TrainingSettings(**snakemake.params.training), snakemake.output[0]

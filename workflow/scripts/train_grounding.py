@@ -1,10 +1,10 @@
 from pathlib import Path
 
-from whodunk.features.stored import StoredClips
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.protocol import Plan
 from whodunk.grounding.settings import GroundingSettings
 from whodunk.grounding.variant import train_variant
-from whodunk.jobs import fingerprint, job
+from whodunk.project.jobs import fingerprint, job
 
 with job(snakemake):
     variant = snakemake.wildcards.variant

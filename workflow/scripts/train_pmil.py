@@ -1,7 +1,7 @@
-from whodunk.features.tube_settings import TubeFeatures
-from whodunk.jobs import job
-from whodunk.pmil.model import train_model
-from whodunk.pmil.settings import TUBE_VARIANTS, Training
+from whodunk.project.jobs import job
+from whodunk.tubes.feature_settings import TubeFeatures
+from whodunk.tubes.model import train_model
+from whodunk.tubes.study_settings import TUBE_VARIANTS, Training
 
 with job(snakemake):
     train_model(

@@ -1,7 +1,7 @@
 from whodunk.grounding.fit import fit_on_all_boxes
 from whodunk.grounding.settings import GroundingSettings
 from whodunk.grounding.stages import load_study
-from whodunk.jobs import job
+from whodunk.project.jobs import job
 
 with job(snakemake):
     clips, truth = load_study(snakemake.input.features, snakemake.input.truth)

@@ -1,8 +1,8 @@
-from whodunk.detect.settings import TrainingSettings
-from whodunk.detect.training.labels import read_labels
-from whodunk.detect.training.rendered import rendered_scenes
-from whodunk.detect.training.train_small import train_small
-from whodunk.jobs import job
+from whodunk.demo.stills import rendered_scenes
+from whodunk.project.jobs import job
+from whodunk.vision.detection.settings import TrainingSettings
+from whodunk.vision.detection.training.labels import read_labels
+from whodunk.vision.detection.training.train_small import train_small
 
 with job(snakemake):
     pictures = read_labels(TrainingSettings(labels=snakemake.params.labels).labels)["train"]

@@ -14,7 +14,7 @@ Colour = tuple[int, ...]
 
 WHITE, BLACK, WOOD = (245, 245, 245), (22, 20, 24), (205, 175, 130)
 SKINS = ((96, 62, 44), (196, 146, 116), (128, 86, 62), (72, 48, 36), (170, 122, 94))
-MOST_PAN = 1.0  # in heights of the picture
+MAX_PAN = 1.0  # in heights of the picture
 SUBPIXEL_BITS = 4
 
 
@@ -57,13 +57,13 @@ def _parts(pose: tuple[float, ...]) -> list[np.ndarray]:
 
 def backdrop(camera: Camera, colour: Colour) -> np.ndarray:
     """The empty court as the camera sees it; `colour` paints the lanes."""
-    left = round(MOST_PAN * camera.height) + camera.pan
+    left = round(MAX_PAN * camera.height) + camera.pan
     return _arena(camera.height, colour)[:, left : left + round(ASPECT * camera.height)].copy()
 
 
 @lru_cache(maxsize=2)
 def _arena(height: int, colour: Colour) -> np.ndarray:
-    camera = Camera(height, -round(MOST_PAN * height))
+    camera = Camera(height, -round(MAX_PAN * height))
     image = np.full((height, round(ASPECT * height) - 2 * camera.pan, 3), 38, np.uint8)
     foot = camera.px_per_ft(WIDTH_FT / 2)
 

@@ -13,7 +13,7 @@ from whodunk.demo.paint import BLACK, backdrop, dot, paint_person
 from whodunk.demo.scenes import BASKETS, PLAYERS, RIM_FT, Game, Scene
 from whodunk.demo.script import DARK_TEAMS, LIGHT_TEAMS, script_game
 from whodunk.demo.settings import DemoSettings
-from whodunk.video.write import write_video
+from whodunk.io.video.write import write_video
 
 ORANGE, REFEREE = (228, 104, 28), (150, 150, 150)
 REPLAY_SPEED, REPLAY_LEAD_S, REPLAY_ZOOM = 0.5, 1.8, 1.7

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from whodunk.actions import BASKETBALL
+from whodunk.core.actions import BASKETBALL
 from whodunk.demo.director import Director
 from whodunk.demo.scenes import Game, Team
 from whodunk.demo.settings import DemoSettings

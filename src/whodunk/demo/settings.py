@@ -4,7 +4,7 @@ from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
-from whodunk.settings import Settings
+from whodunk.core.settings import Settings
 
 Delay = Annotated[float, Field(ge=-2, le=10)]
 

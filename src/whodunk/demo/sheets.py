@@ -5,15 +5,15 @@ from pathlib import Path
 
 import pandas as pd
 
-from whodunk.boxes import CORNERS
+from whodunk.core.boxes import CORNERS
+from whodunk.core.provenance import code_digest
 from whodunk.demo import drills
 from whodunk.demo.motion import camera_at, figure_at
 from whodunk.demo.scenes import Game
 from whodunk.demo.script import game_splits, script_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.summary import summary_of
-from whodunk.files import write_text
-from whodunk.provenance import code_digest
+from whodunk.io.files import write_text
 
 BOX_OFFSETS_S = [tenths / 10 for tenths in range(-8, 7)]  # a clip, and room for it to be misplaced
 

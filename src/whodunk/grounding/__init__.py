@@ -1,1 +1,1 @@
-"""Learning which candidate did the action."""
+"""The grounding study: clips, labels, the model, its training, and its tables and figures."""

@@ -8,16 +8,16 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from whodunk.features.backbones import load_backbone
-from whodunk.features.encoder import Encoder, as_images
-from whodunk.features.settings import FeatureSettings
-from whodunk.features.stored import StoredClips
-from whodunk.files import atomic
-from whodunk.framefile import read_clips
+from whodunk.core.hardware import device
+from whodunk.grounding.features.encoder import Encoder, as_images
+from whodunk.grounding.features.settings import FeatureSettings
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.fit import Outcome, fit
+from whodunk.grounding.framefile import read_clips
 from whodunk.grounding.inputs import Inputs
 from whodunk.grounding.train import Task
-from whodunk.hardware import device
+from whodunk.io.files import atomic
+from whodunk.vision.backbones import load_backbone
 
 
 class Live(nn.Module):

@@ -8,7 +8,8 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from whodunk.features.stored import StoredClips
+from whodunk.core.hardware import device
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.inputs import Inputs
 from whodunk.grounding.model import GroundingModel
 from whodunk.grounding.protocol import Run
@@ -17,7 +18,6 @@ from whodunk.grounding.sources import Frozen, fit_inputs
 from whodunk.grounding.stages import plan_study
 from whodunk.grounding.targets import Truth
 from whodunk.grounding.train import Task, train
-from whodunk.hardware import device
 
 
 @dataclass(frozen=True)

@@ -6,22 +6,22 @@ import numpy as np
 import pandas as pd
 import torch
 
-from whodunk.actions import find_action
-from whodunk.boxes import CORNERS
-from whodunk.detect.candidates import find_candidates
-from whodunk.detect.load import load_detector
-from whodunk.detect.settings import DetectSettings
-from whodunk.features.backbones import load_backbone
-from whodunk.features.encoder import Encoder
-from whodunk.features.extract import describe_clip
-from whodunk.features.settings import FeatureSettings
-from whodunk.framefile import ClipFrames
+from whodunk.core.actions import find_action
+from whodunk.core.boxes import CORNERS
+from whodunk.core.hardware import device
+from whodunk.grounding.clip_settings import ClipSettings
+from whodunk.grounding.features.encoder import Encoder
+from whodunk.grounding.features.extract import describe_clip
+from whodunk.grounding.features.settings import FeatureSettings
+from whodunk.grounding.framefile import ClipFrames
 from whodunk.grounding.model import GroundingModel
 from whodunk.grounding.predict import Prediction, predict
 from whodunk.grounding.sources import DATASETS
 from whodunk.grounding.stages import chosen_boxes
-from whodunk.hardware import device
-from whodunk.video.settings import ClipSettings
+from whodunk.vision.backbones import load_backbone
+from whodunk.vision.detection.candidates import find_candidates
+from whodunk.vision.detection.load import load_detector
+from whodunk.vision.detection.settings import DetectSettings
 
 
 class Locator:

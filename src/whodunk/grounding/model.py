@@ -7,15 +7,15 @@ from typing import Any
 import torch
 from torch import Tensor, nn
 
-from whodunk import store
+from whodunk.core.hardware import device
 from whodunk.errors import UserError
-from whodunk.features.cues import CUES, START
 from whodunk.grounding import losses
+from whodunk.grounding.features.cues import CUES, START
 from whodunk.grounding.heads import Heads
 from whodunk.grounding.inputs import Inputs
 from whodunk.grounding.settings import GroundingSettings
-from whodunk.hardware import device
-from whodunk.modelfile import load_model, save_model
+from whodunk.io import store
+from whodunk.io.modelfile import load_model, save_model
 
 
 class GroundingModel(nn.Module):

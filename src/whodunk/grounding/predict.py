@@ -39,14 +39,14 @@ def predict(
     )
 
 
-def over_all_tracks(gains: np.ndarray, chances: np.ndarray) -> np.ndarray:
+def over_all_tracks(gains: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
     """The log weight of all tracks through each candidate, by the forward-backward algorithm."""
     forward, backward = gains.copy(), np.zeros_like(gains)
     steps = range(gains.shape[1] - 1)
     for t in steps:
-        forward[:, t + 1] += _log_product(chances[:, t].swapaxes(1, 2), forward[:, t])
+        forward[:, t + 1] += _log_product(probabilities[:, t].swapaxes(1, 2), forward[:, t])
     for t in reversed(steps):
-        backward[:, t] = _log_product(chances[:, t], gains[:, t + 1] + backward[:, t + 1])
+        backward[:, t] = _log_product(probabilities[:, t], gains[:, t + 1] + backward[:, t + 1])
     return forward + backward
 
 

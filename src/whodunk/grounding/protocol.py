@@ -9,8 +9,8 @@ from typing import Self
 
 import numpy as np
 
-from whodunk.files import write_text
 from whodunk.grounding.settings import ProtocolSettings
+from whodunk.io.files import write_text
 
 
 @dataclass(frozen=True)

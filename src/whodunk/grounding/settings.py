@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, PositiveInt
 
-from whodunk.settings import Settings
+from whodunk.core.settings import Settings
 
 # Each is one job that trains all its runs together. `final` has every box of the training split.
 VARIANTS = ("supervised", "semi", "attention", "amounts", "no_background", "weak", "final")

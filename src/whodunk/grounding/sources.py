@@ -4,10 +4,10 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from whodunk.features.stored import StoredClips
+from whodunk.core.hardware import device
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.inputs import Inputs
 from whodunk.grounding.settings import GroundingSettings
-from whodunk.hardware import device
 
 DATASETS = ("appearance", "scene", "cues", "mask")
 FITTING_CLIPS = 128

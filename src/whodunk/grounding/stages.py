@@ -7,14 +7,14 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from whodunk import store
-from whodunk.boxes import CORNERS
+from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError
-from whodunk.features.stored import StoredClips
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.predict import Prediction, predict
 from whodunk.grounding.protocol import Plan, plan_runs
 from whodunk.grounding.settings import ProtocolSettings
 from whodunk.grounding.targets import Truth
+from whodunk.io import store
 
 
 def plan_study(clips: StoredClips, truth: Truth, settings: ProtocolSettings, seed: int) -> Plan:

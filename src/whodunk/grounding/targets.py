@@ -7,8 +7,8 @@ from typing import Self
 
 import numpy as np
 
-from whodunk.boxes import iou
-from whodunk.features.stored import StoredClips, concatenate
+from whodunk.core.boxes import iou
+from whodunk.grounding.features.stored import StoredClips, concatenate
 
 HIT_IOU = 0.5
 NOBODY = -1  # target of a boxed frame in which no candidate is the actor

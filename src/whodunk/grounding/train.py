@@ -10,14 +10,14 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from whodunk.core.progress import progress
 from whodunk.errors import UserError
-from whodunk.files import atomic
 from whodunk.grounding import losses
 from whodunk.grounding.heads import Heads
 from whodunk.grounding.protocol import Run
 from whodunk.grounding.settings import GroundingSettings
 from whodunk.grounding.targets import UNKNOWN
-from whodunk.progress import progress
+from whodunk.io.files import atomic
 
 CURVE_POINTS = 40  # a phase
 CHECKPOINT_STEPS = 1000

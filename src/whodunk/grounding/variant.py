@@ -7,17 +7,17 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from whodunk import store
-from whodunk.actions import find_action
+from whodunk.core.actions import find_action
+from whodunk.core.hardware import device
 from whodunk.errors import UserError
-from whodunk.features.stored import StoredClips
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.fit import Outcome, fit, make_task, score_clips
 from whodunk.grounding.model import GroundingModel
 from whodunk.grounding.protocol import Run
 from whodunk.grounding.settings import GroundingSettings
 from whodunk.grounding.sources import Frozen, fit_inputs
-from whodunk.hardware import device
-from whodunk.modelfile import save_model
+from whodunk.io import store
+from whodunk.io.modelfile import save_model
 
 
 def train_variant(

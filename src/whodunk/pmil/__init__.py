@@ -1,1 +1,1 @@
-"""Probabilistic multiple-instance learning on tubes."""
+"""Probabilistic multiple-instance learning (PMIL) on plain bags of vectors."""

@@ -84,9 +84,9 @@ class PMIL:
 
     def _prepare(self, bags: Arrays, priors: Arrays | None) -> list[Bag]:
         arrays = _checked(bags, len(self.centre_))
-        chances = [np.ones(len(bag)) for bag in arrays] if priors is None else priors
+        probabilities = [np.ones(len(bag)) for bag in arrays] if priors is None else priors
         prepared = []
-        for index, (bag, chance) in enumerate(zip(arrays, chances, strict=True)):
+        for index, (bag, chance) in enumerate(zip(arrays, probabilities, strict=True)):
             prior = np.asarray(chance, dtype=float)
             if prior.shape != (len(bag),) or not (np.isfinite(prior) & (prior > 0)).all():
                 raise UserError(f"The prior of bag {index} needs one positive number an instance.")

@@ -1,1 +1,1 @@
-"""Spatio-temporal tube proposals."""
+"""The tube study: proposals, their features, PMIL on them, and its tables and figures."""

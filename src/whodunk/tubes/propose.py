@@ -8,18 +8,18 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from whodunk.detect.settings import DetectSettings
-from whodunk.tubes.adt import adt_candidates
-from whodunk.tubes.atm import atm_candidates
-from whodunk.tubes.hvc import hvc_candidates
-from whodunk.tubes.person import person_tubes
-from whodunk.tubes.refine import refine
+from whodunk.tubes.proposals.adt import adt_candidates
+from whodunk.tubes.proposals.atm import atm_candidates
+from whodunk.tubes.proposals.hvc import hvc_candidates
+from whodunk.tubes.proposals.person import person_tubes
+from whodunk.tubes.proposals.refine import refine
 from whodunk.tubes.sample import Sample, sample_video
 from whodunk.tubes.settings import Method, PersonSettings, RegionSettings, TubeSettings
 from whodunk.tubes.tube import Tubes
+from whodunk.vision.detection.settings import DetectSettings
 
 if TYPE_CHECKING:
-    from whodunk.detect.detector import Detector
+    from whodunk.vision.detection.detector import Detector
 
 logger = logging.getLogger(__name__)
 
@@ -60,7 +60,9 @@ def _region_finder(method: Method, settings: RegionSettings) -> Finder:
 def _person_finder(settings: PersonSettings) -> Finder:
     @cache  # loaded on first use, so that a bad video is refused at once
     def detector() -> "Detector":
-        from whodunk.detect.load import load_detector  # torch, which the other methods do without
+        from whodunk.vision.detection.load import (
+            load_detector,  # torch, which the other methods do without
+        )
 
         return load_detector(DetectSettings(model=settings.model, height=settings.detector_height))
 

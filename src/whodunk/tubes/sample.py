@@ -8,16 +8,16 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from whodunk.boxes import clip_to, sizes
+from whodunk.core.boxes import clip_to, sizes
 from whodunk.errors import UserError
+from whodunk.io.video.read import Video
 from whodunk.tubes.settings import MethodSettings
 from whodunk.tubes.tube import Tubes
-from whodunk.video.read import Video
 
 logger = logging.getLogger(__name__)
 
-MOST_FRAMES = 9000
-LEAST_SIDE_PX = 32  # optical flow needs a few patches each way
+MAX_FRAMES = 9000
+MIN_SIDE_PX = 32  # optical flow needs a few patches each way
 
 
 @dataclass(frozen=True)
@@ -47,9 +47,9 @@ class Sample:
 def sample_video(path: str | Path, settings: MethodSettings) -> Sample:
     with Video(path) as video:
         times_s = video.frame_times()
-        if len(times_s) > MOST_FRAMES:
+        if len(times_s) > MAX_FRAMES:
             raise UserError(
-                f"{path} has {len(times_s):,} frames, past the limit of {MOST_FRAMES:,} for tube "
+                f"{path} has {len(times_s):,} frames, past the limit of {MAX_FRAMES:,} for tube "
                 "proposals. Cut it into clips of one action each."
             )
         wanted = math.ceil((len(times_s) - 1) / settings.frame_step) + 1
@@ -60,7 +60,7 @@ def sample_video(path: str | Path, settings: MethodSettings) -> Sample:
             )
         frames = spread_evenly(len(times_s), min(wanted, settings.max_frames))
         scale = settings.size_px / max(video.width, video.height)
-        size = [max(round(side * scale), LEAST_SIDE_PX) for side in (video.width, video.height)]
+        size = [max(round(side * scale), MIN_SIDE_PX) for side in (video.width, video.height)]
         images = [cv2.resize(video.at(times_s[frame]).rgb(size[1]), size) for frame in frames]
         return Sample(
             Path(path), np.stack(images), frames, times_s[frames], video.width, video.height

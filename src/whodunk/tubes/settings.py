@@ -4,12 +4,12 @@ from typing import Annotated, Literal, Self, get_args
 
 from pydantic import Field, model_validator
 
-from whodunk.detect.settings import DETR
-from whodunk.settings import Settings
+from whodunk.core.settings import Settings
+from whodunk.vision.detection.settings import DETR
 
 Method = Literal["hvc", "atm", "adt", "person"]
 METHODS: tuple[Method, ...] = get_args(Method)
-MOST_SIZE_TIMES_FRAMES = 65_536
+MAX_SIZE_TIMES_FRAMES = 65_536
 
 MaxTubes = Annotated[int, Field(ge=1, le=5000, description="The most tubes kept for a video.")]
 SizePx = Annotated[
@@ -43,9 +43,9 @@ class MethodSettings(Settings):
 
     @model_validator(mode="after")
     def _fits_in_memory(self) -> Self:
-        if self.size_px * self.max_frames > MOST_SIZE_TIMES_FRAMES:
+        if self.size_px * self.max_frames > MAX_SIZE_TIMES_FRAMES:
             raise ValueError(
-                f"size_px times max_frames is past the limit of {MOST_SIZE_TIMES_FRAMES:,}; "
+                f"size_px times max_frames is past the limit of {MAX_SIZE_TIMES_FRAMES:,}; "
                 "lower one of them"
             )
         return self

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from whodunk.boxes import CORNERS, area, iou
+from whodunk.core.boxes import CORNERS, area, iou
 
 
 @dataclass(frozen=True, eq=False)

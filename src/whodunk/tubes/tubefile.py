@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from whodunk import store
+from whodunk.io import store
 from whodunk.tubes.tube import Tubes
 
 KIND = "tubes"

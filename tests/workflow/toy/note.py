@@ -5,9 +5,9 @@ import os
 import time
 from pathlib import Path
 
-from whodunk.excerpts import as_sheets
-from whodunk.files import atomic
-from whodunk.jobs import job
+from whodunk.io.files import atomic
+from whodunk.project.excerpts import as_sheets
+from whodunk.project.jobs import job
 
 
 def hold(name):

@@ -1,0 +1,1 @@
+"""What users touch: the command, the annotation page, the report and exchange formats."""

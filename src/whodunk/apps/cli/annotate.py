@@ -1,0 +1,42 @@
+"""The command that opens the annotation page."""
+
+from typing import Annotated
+
+import typer
+
+from whodunk.apps.cli.plays import ConfigFile
+
+app = typer.Typer()
+
+
+@app.command()
+def annotate(
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
+    browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
+    configfile: ConfigFile = None,
+) -> None:
+    """Open a local page for picking each clip's actor.
+
+    Every change is saved to boxes.csv or events.csv at once. The page needs clips and candidates,
+    but no model.
+
+    \b
+    Example:
+      whodunk run --until detect_players
+      whodunk annotate
+    """
+    import threading
+    import webbrowser
+
+    from whodunk.apps.annotate.server import open_server
+    from whodunk.apps.annotate.session import Session
+    from whodunk.project.config import read_config
+
+    config = read_config(configfile)
+    session = Session(config.sheets_folder, config.results, max(config.protocol.levels))
+    server = open_server(session, port)
+    address = f"http://{server.host}:{server.port}/"
+    typer.echo(f"Annotate at {address} and press Ctrl-C here when you are done.", err=True)
+    if browser:  # a text browser would block, before there is a server to answer it
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()
+    server.serve_forever()

@@ -1,0 +1,1 @@
+"""All that is particular to basketball: logs, the scoreboard, alignment and cues."""

@@ -1,1 +1,0 @@
-"""Scoring predictions against true boxes."""

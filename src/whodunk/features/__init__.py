@@ -1,1 +1,0 @@
-"""What the learners see of each candidate, frame and tube."""

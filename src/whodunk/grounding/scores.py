@@ -1,0 +1,69 @@
+"""The accuracy of every run, in the paper's two settings."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from whodunk.grounding.baselines import baseline_hits
+from whodunk.grounding.features.stored import StoredClips
+from whodunk.grounding.protocol import Plan, Run
+from whodunk.grounding.stages import load_study, read_predictions
+from whodunk.grounding.targets import Truth
+
+SETTINGS = ("transductive", "inductive")
+COLUMNS = ["model", "level", "share", "repeat", "measure", "setting", "action"]
+ALL_ACTIONS = ""
+
+
+@dataclass(frozen=True)
+class GroundingResults:
+    clips: StoredClips
+    truth: Truth
+    plan: Plan
+    predictions: Mapping[str, Mapping[str, np.ndarray]]  # by variant
+
+    @classmethod
+    def read(
+        cls, features: Sequence[str], truth: Sequence[str], plan: str, predictions: Sequence[str]
+    ) -> Self:
+        """Each file of predictions is named after its variant."""
+        made = {Path(path).stem: read_predictions(path) for path in predictions}
+        return cls(*load_study(features, truth), Plan.load(plan), made)
+
+    def scored(self, setting: str, repeat: int) -> np.ndarray:
+        """[clips, T]: the frames that count. A repeat's drawn clips count at no level."""
+        counted = self.clips.training == (setting == "transductive")
+        counted[self.plan.drawn[repeat]] = False
+        return self.truth.visible & counted[:, None]
+
+    def accuracies(self) -> pd.DataFrame:
+        """A row for each run, measure, setting and action that has frames to score."""
+        rows = []
+        for model, run, measure, hits in self._hits():
+            for setting in SETTINGS:
+                scored = self.scored(setting, run.repeat)
+                frames = np.bincount(self.clips.actions, scored.sum(1))
+                right = np.bincount(self.clips.actions, (hits * scored).sum(1))
+                counts = zip(self.clips.classes, right, frames, strict=True)
+                rows += [
+                    [model, run.level, run.share, run.repeat, measure, setting, name, r / n, int(n)]
+                    for name, r, n in [*counts, (ALL_ACTIONS, right.sum(), frames.sum())]
+                    if n
+                ]
+        return pd.DataFrame(rows, columns=[*COLUMNS, "accuracy", "frames"])
+
+    def _hits(self) -> Iterator[tuple[str, Run, str, np.ndarray]]:
+        for variant, made in self.predictions.items():
+            for number, run in enumerate(self.plan.runs[variant]):
+                box = self.truth.hits(made["free"][number])
+                action = made["free_action"][number] == self.clips.actions[:, None]
+                yield variant, run, "given", self.truth.hits(made["given"][number])
+                for measure, hits in {"action": action, "box": box, "both": action & box}.items():
+                    yield variant, run, measure, hits
+        for name, hits in baseline_hits(self.clips, self.truth).items():
+            for repeat in range(len(self.plan.drawn)):
+                yield name, Run(repeat, 0, {}, []), "given", hits

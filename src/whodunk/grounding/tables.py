@@ -1,0 +1,166 @@
+"""Tables 1-5 of the grounding paper, and the baselines beside them."""
+
+import logging
+import math
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from whodunk.grounding.baselines import CEILING
+from whodunk.grounding.scores import ALL_ACTIONS, COLUMNS, SETTINGS, GroundingResults
+from whodunk.grounding.settings import MODEL_NAMES, ProtocolSettings
+from whodunk.io.table import Table
+
+log = logging.getLogger(__name__)
+_NO_FRAMES = {
+    "transductive": "training clip with boxes remains beside the supervised ones",
+    "inductive": "test clip has boxes",
+}
+
+
+class GroundingTables:
+    """`data` names the footage. `games` are all those of the sheets, with clips or without."""
+
+    def __init__(
+        self, study: GroundingResults, protocol: ProtocolSettings, data: str, games: Sequence[str]
+    ) -> None:
+        self.study, self.protocol, self.data = study, protocol, data
+        self.empty_games = sorted(set(games) - set(study.clips.table.game))
+        self.accuracies = study.accuracies()
+        keys = [column for column in COLUMNS if column != "repeat"]
+        self._repeats = {key: r.to_numpy() for key, r in self.accuracies.groupby(keys).accuracy}
+        self.levels = sorted(set(protocol.levels))
+        self.top = max((run.level for run in study.plan.runs["supervised"]), default=0)
+
+    def save(self, paths: Sequence[str]) -> None:
+        """Each file is named after its table."""
+        tables = self.all()
+        for path in paths:
+            tables[Path(path).stem].save(path)
+        for note in dict.fromkeys(note for table in tables.values() for note in table.notes):
+            log.info("%s", note)
+
+    def all(self) -> dict[str, Table]:
+        return {
+            "table1": self.by_class("transductive", "the training clips whose boxes were withheld"),
+            "table2": self.by_class("inductive", "the test games"),
+            "table3": self.without_label(),
+            "table4": self.by_amount(),
+            "table5": self.without_background(),
+            "baselines": self.baselines(),
+        }
+
+    def by_class(self, setting: str, scored: str) -> Table:
+        classes = self.study.clips.classes
+        columns = {}
+        for model, name in MODEL_NAMES.items():
+            for level in self.levels:
+                means = [self._over_repeats(model, level, setting, action=a)[0] for a in classes]
+                columns[name, level] = [*means, *self._over_repeats(model, level, setting)]
+        frame = pd.DataFrame(columns, pd.Index([*classes, "overall", "overall std"], name="action"))
+        rows = self.accuracies[self.accuracies.setting == setting]
+        missing = [name for name in classes if name not in set(rows.action)]
+        notes = [f"n/a for {', '.join(missing)}: no {_NO_FRAMES[setting]}."]
+        caption = f"Grounding accuracy on {scored} ({setting}), by supervised clips a class."
+        return self._table(frame, caption, [setting], notes if missing and len(rows) else [])
+
+    def without_label(self) -> Table:
+        measures = {"action": "action accuracy", "box": "box accuracy", "both": "overall accuracy"}
+        columns = {}
+        for model, name in MODEL_NAMES.items():
+            for level in self.levels:
+                found = [self._over_repeats(model, level, "inductive", m) for m in measures]
+                columns[name, level] = [*(mean for mean, _ in found), found[-1][1]]
+        frame = pd.DataFrame(columns, pd.Index([*measures.values(), "overall std"], name="measure"))
+        caption = "Action and box together on the test games, with no label given."
+        return self._table(frame, caption, ["inductive"])
+
+    def by_amount(self) -> Table:
+        total, rows, notes = int(self.study.clips.training.sum()), {}, []
+        for share in [*sorted(set(self.protocol.amounts)), 1.0]:
+            model = "attention" if share == 1 else "amounts"
+            label = f"{round(share * total)} ({share:.0%})"
+            rows[label] = self._both_settings(model, self.top, share)
+            if self.top and all(run.share != share for run in self.study.plan.runs[model]):
+                notes.append(f"n/a for {label}: the supervised clips alone are as many.")
+        caption = f"Accuracy with attention and {self._top_level()}, by amount of training data."
+        caption += " Transductive scores the same training clips in every row, seen or not."
+        frame = self._by_setting(rows, "clips in training")
+        return self._table(frame, caption, SETTINGS, notes, every_level=False)
+
+    def without_background(self) -> Table:
+        columns = {n: self._over_repeats("no_background", n, "inductive") for n in self.levels}
+        frame = pd.DataFrame(columns, pd.Index(["overall", "overall std"], name="supervised clips"))
+        caption = "Supervised-only accuracy on the test games without the background term."
+        return self._table(frame, caption, ["inductive"])
+
+    def baselines(self) -> Table:
+        rows = {n: self._both_settings(n, 0) for n in ("random", "largest box", "most central box")}
+        rows["purely weak"] = self._both_settings("weak", 0)
+        for model, name in MODEL_NAMES.items():
+            rows[name.lower()] = self._both_settings(model, self.top)
+        rows[CEILING] = self._both_settings(CEILING, 0)
+        caption = f"Baselines, beside the paper's models with {self._top_level()}."
+        return self._table(self._by_setting(rows, "method"), caption, SETTINGS, every_level=False)
+
+    def _top_level(self) -> str:
+        return f"{self.top} supervised clip{'s' * (self.top != 1)} a class"
+
+    def _over_repeats(
+        self,
+        model: str,
+        level: int,
+        setting: str,
+        measure: str = "given",
+        action: str = ALL_ACTIONS,
+        share: float = 1.0,
+    ) -> tuple[float, float]:
+        """The mean and the standard deviation."""
+        found = self._repeats.get((model, level, share, measure, setting, action))
+        return (math.nan, math.nan) if found is None else (float(found.mean()), float(found.std()))
+
+    def _both_settings(self, model: str, level: int, share: float = 1.0) -> list[float]:
+        return [x for s in SETTINGS for x in self._over_repeats(model, level, s, share=share)]
+
+    def _by_setting(self, rows: dict[str, list[float]], corner: str) -> pd.DataFrame:
+        columns = pd.MultiIndex.from_product([SETTINGS, ["mean", "std"]])
+        return pd.DataFrame(list(rows.values()), pd.Index(list(rows), name=corner), columns)
+
+    def _table(
+        self,
+        frame: pd.DataFrame,
+        caption: str,
+        settings: Sequence[str],
+        notes: Sequence[str] = (),
+        every_level: bool = True,
+    ) -> Table:
+        repeats, reasons = range(self.protocol.repeats), []
+        if not self.top:
+            reasons.append(f"n/a with supervised clips: {self.study.plan.level_limit}.")
+        elif every_level and self.top < self.levels[-1]:
+            reasons.append(f"n/a above {self._top_level()}: {self.study.plan.level_limit}.")
+        clips, drawn = self.study.clips, self.study.plan.drawn
+        if self.top and (unboxed := set(clips.classes) - set(clips.table.action[drawn[0]])):
+            reasons.append(f"No training clip has boxes for {', '.join(sorted(unboxed))}.")
+        if self.top and len(drawn) > 1 and len({frozenset(draw) for draw in drawn}) == 1:
+            reasons.append("At the highest level all repeats have the same supervised clips.")
+        about: dict[str, object] = {"data": self.data}
+        about["training clips"] = int(self.study.clips.training.sum())
+        for setting in settings:
+            scored = np.array([self.study.scored(setting, repeat) for repeat in repeats])
+            prefix = setting if len(settings) > 1 else "scored"
+            about[f"{prefix} clips"] = _span(scored.any(2).sum(1))
+            about[f"{prefix} frames"] = _span(scored.sum((1, 2)))
+            if not scored.any():
+                reasons.append(f"n/a for {setting}: no {_NO_FRAMES[setting]}.")
+        about["repeats"] = len(repeats)
+        if self.empty_games:
+            reasons.append(f"No play was kept of {', '.join(self.empty_games)}; see events.csv.")
+        return Table(frame, caption, about, [*reasons, *notes])
+
+
+def _span(counts: np.ndarray) -> str:
+    """Repeats withhold different clips, so their counts can differ."""
+    return " to ".join(map(str, sorted({counts.min(), counts.max()})))

@@ -1,1 +1,0 @@
-"""Reading, cutting and writing video."""

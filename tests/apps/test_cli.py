@@ -1,0 +1,28 @@
+import pytest
+from typer.testing import CliRunner
+
+from whodunk.apps.cli import app
+from whodunk.errors import UserError
+
+
+@pytest.mark.parametrize(
+    ("command", "option"),
+    [
+        ("export reel r.mp4 --before 1 --before 2", "--before"),
+        ("import in.xml --video=a --video b", "--video"),
+        ("plays --team GS saved.json --team CLE", "--team"),
+        ("locate v.mp4 --at 1 --at 2 --action dunk --action layup", "--action"),
+        ("check --configfile a.yaml --configfile b.yaml", "--configfile"),
+    ],
+)
+def test_an_option_of_one_value_cannot_be_repeated(command, option):
+    with pytest.raises(UserError, match=f"^{option} takes one value"):
+        CliRunner().invoke(app, command.split(), catch_exceptions=False)
+
+
+def test_the_arguments_of_run_pass_on_whole(monkeypatch):
+    passed = []
+    monkeypatch.setattr("whodunk.project.launch.run_workflow", passed.extend)
+    arguments = ["--quiet", "rules", "--quiet", "host"]
+    CliRunner().invoke(app, ["run", *arguments], catch_exceptions=False)
+    assert passed == arguments

@@ -1,0 +1,70 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from whodunk.errors import UserError
+from whodunk.grounding.events import list_events
+from whodunk.io.sheets import read_sheets
+from whodunk.io.video.write import write_video
+
+IDS = ["placed", "moved", "rival", "doubted", "named", "absent", "struck", "twin"]
+SHOTS = pd.DataFrame(
+    {"play_id": IDS, "action": "layup", "team": "GS", "player": "P", "doubt": "why"}
+)
+SHOTS = SHOTS.assign(wanted=SHOTS.play_id != "rival", uncertain=SHOTS.play_id.isin(IDS[3:5]))
+ALIGNED = pd.DataFrame(
+    {
+        "play_id": IDS,
+        "video": "v.mp4",
+        "time_s": [1, 2, 3, 4, 5, np.nan, 7, 8],
+        "reason": "no clock",
+    }
+)
+
+
+def events_with(folder, rows, aligned=ALIGNED):
+    write_video(folder / "v.mp4", np.zeros((10, 16, 16, 3), np.uint8), 1)
+    (folder / "videos.csv").write_text("video,split,game,plays\nv.mp4,train,g,401\n")
+    (folder / "events.csv").write_text("video,time_s,action,play_id\n" + rows)
+    return list_events(read_sheets(folder), "g", SHOTS, aligned).set_index("play_id")
+
+
+def test_every_play_is_kept_or_has_a_reason(tmp_path):
+    rows = "v.mp4,0.2,,moved\nv.mp4,5,dunk,named\nv.mp4,,,struck\nv.mp4,8.2,block,\n"
+    events = events_with(tmp_path, rows)
+    assert events[events.status == "kept"][["clip", "time_s", "action"]].to_numpy().tolist() == [
+        ["g-001", 0.2, "layup"],
+        ["g-002", 1, "layup"],
+        ["g-003", 5, "dunk"],
+        ["g-004", 8.2, "block"],
+    ]
+    assert events[events.status == "dropped"].reason.to_dict() == {
+        "rival": "a shot of the other team",
+        "doubted": "its class is uncertain (why); name it in events.csv to keep it",
+        "absent": "no clock",
+        "struck": "events.csv drops it",
+        "twin": "row 5 of events.csv has the same moment",
+    }
+
+
+def test_a_class_without_a_time_keeps_the_play_where_it_was_aligned(tmp_path):
+    rows = "v.mp4,,dunk,doubted\nv.mp4,,dunk,absent\nv.mp4,,dunk,twin\nv.mp4,8.2,block,\n"
+    events = events_with(tmp_path, rows)
+    assert events.loc["doubted", ["status", "time_s", "action"]].tolist() == ["kept", 4, "dunk"]
+    assert events.reason["absent"] == "no clock"
+    assert events.reason["twin"] == "row 5 of events.csv has the same moment"
+
+
+@pytest.mark.parametrize(("aligned", "speed"), [(ALIGNED, 1), (ALIGNED.assign(speed=2.0), 2)])
+def test_every_event_has_the_speed_of_its_video(tmp_path, aligned, speed):
+    events = events_with(tmp_path, "v.mp4,6,,absent\nv.mp4,9,block,\n", aligned)
+    assert events.speed[["placed", "absent", ""]].tolist() == [speed] * 3
+
+
+@pytest.mark.parametrize(
+    ("row", "message"),
+    [("v.mp4,11,dunk,", "row 2: 11 s is past the end of v.mp4"), ("v.mp4,1,,9", "has no shot 9")],
+)
+def test_a_wrong_row_is_named(tmp_path, row, message):
+    with pytest.raises(UserError, match=message):
+        events_with(tmp_path, row)

@@ -1,0 +1,53 @@
+import numpy as np
+import pytest
+from toy import FRAMES, toy_study
+
+from whodunk.grounding.scores import GroundingResults
+from whodunk.grounding.settings import ProtocolSettings
+from whodunk.grounding.stages import plan_study
+from whodunk.grounding.tables import GroundingTables
+
+PROTOCOL = ProtocolSettings(levels=[1, 2, 9], repeats=2, amounts=[0.2, 0.5])
+
+
+def tables_of(clips, truth):
+    """For models that find every dunk and no layup, and call everything a dunk."""
+    plan = plan_study(clips, truth, PROTOCOL, 0)
+    chosen = np.where(clips.actions[:, None] == 0, truth.overlaps.argmax(-1), -1)
+    made = {"given": chosen, "free": truth.overlaps.argmax(-1), "free_action": 0 * chosen}
+    predictions = {
+        variant: {name: [values] * len(runs) for name, values in made.items()}
+        for variant, runs in plan.runs.items()
+    }
+    study = GroundingResults(clips, truth, plan, predictions)
+    return GroundingTables(study, PROTOCOL, "toy", ["toy", "lost"]).all()
+
+
+def test_tables_count_frames_and_explain_gaps(tmp_path):
+    clips, truth = toy_study(tmp_path)
+    truth.boxes[-1] = np.nan  # a hidden actor is not scored: 3 dunks and 2 layups remain
+    tables = tables_of(clips, truth)
+    assert tables["table1"].frame["Semi-supervised", 1].tolist() == [1, 0, 0.5, 0]
+    assert tables["table1"].about["scored frames"] == str((16 - 4) * FRAMES)
+    assert tables["table2"].frame["Supervised only", 2].tolist() == [1, 0, 0.6, 0]
+    assert tables["table3"].frame["Supervised only", 2].tolist() == [0.6, 1, 0.6, 0]
+    assert tables["table4"].cells.iloc[:, 2].to_dict() == {
+        "3 (20%)": "n/a",
+        "8 (50%)": "0.600",
+        "16 (100%)": "0.600",
+    }
+    assert tables["table5"].cells.loc["overall"].tolist() == ["0.600", "0.600", "n/a"]
+    assert "dunk has 8 boxed training clips" in tables["table5"].notes[0]
+    assert all("No play was kept of lost" in " ".join(table.notes) for table in tables.values())
+    baselines = tables["baselines"].frame["inductive", "mean"]
+    assert baselines["random"] == pytest.approx((3 / 5 + 2 / 4) / 5)
+    assert baselines["detector's ceiling"] == 1
+
+
+def test_without_training_boxes_only_the_weak_model_is_scored(tmp_path):
+    clips, truth = toy_study(tmp_path)
+    truth.boxes[clips.training] = np.nan
+    tables = tables_of(clips, truth)
+    assert (tables["table2"].cells == "n/a").all(axis=None)
+    assert "no training clip has a box" in tables["table2"].notes[0]
+    assert tables["baselines"].frame["inductive", "mean"]["purely weak"] == 0.5

@@ -1,0 +1,57 @@
+import numpy as np
+import pytest
+import torch
+
+from whodunk.core.boxes import area, centres, clip_to, iou
+from whodunk.demo.render import render_frame, true_boxes
+from whodunk.demo.script import script_game
+from whodunk.demo.settings import DemoSettings
+from whodunk.io.images import read_picture
+from whodunk.vision.detection.candidates import find_candidates
+from whodunk.vision.detection.kinds import PLAYER, REFEREE
+from whodunk.vision.detection.load import SHIPPED_FILE, _read, load_detector
+from whodunk.vision.detection.settings import DetectSettings
+from whodunk.vision.detection.training.labels import read_labels
+
+
+@pytest.fixture(scope="module")
+def find():
+    detector = load_detector(DetectSettings())
+    return lambda image: find_candidates(detector, [image], DetectSettings())
+
+
+def test_the_weights_are_under_5_mb():
+    assert SHIPPED_FILE.stat().st_size < 5_000_000
+
+
+@torch.inference_mode()
+def test_folding_the_norms_changes_no_output():
+    images = torch.rand(1, 3, 96, 160, generator=torch.Generator().manual_seed(0)) * 255
+    plain, folded = _read(SHIPPED_FILE).eval(), load_detector(DetectSettings()).network.cpu()
+    assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in folded.modules())
+    torch.testing.assert_close(folded.dense(images), plain.dense(images), atol=0.01, rtol=1e-4)
+
+
+def test_a_blank_picture_has_no_candidates(find):
+    assert not find(np.zeros((90, 160, 3), np.uint8)).mask.any()
+
+
+def test_rendered_players_and_the_ball_are_found(find):
+    game = script_game(0, DemoSettings())
+    time_s = game.shots[0].release_s
+    found, truth = find(render_frame(game, time_s, 360)), true_boxes(game, time_s, 360)
+    players = truth["player"][
+        area(clip_to(truth["player"], 640, 360)) > 0.9 * area(truth["player"])
+    ]
+    assert (iou(players[:, None], found.boxes[0]).max(1) > 0.5).mean() >= 0.8
+    assert np.abs(found.ball[0, :2] - centres(truth["ball"])).max() < 6
+
+
+def test_real_players_are_candidates_and_referees_are_not(find, real_data):
+    held = {PLAYER: [], REFEREE: []}
+    for picture in read_labels(real_data / "players")["val"][::10]:
+        overlap = iou(picture.boxes[:, None], find(read_picture(picture.path)).boxes[0]).max(1)
+        for kind, hits in held.items():
+            hits.extend(overlap[picture.kinds == kind] > 0.5)
+    assert np.mean(held[PLAYER]) > 0.92
+    assert np.mean(held[REFEREE]) < 0.25
