@@ -12,11 +12,11 @@ import torch
 from PIL import Image
 from timing import REAL_DATA, compare, timed
 from transformers import pipeline
+from whodunk.vision.detection.candidates import choose_candidates
 
 from whodunk.core.hardware import device
 from whodunk.io.images import read_picture
 from whodunk.io.weights import locate_weights
-from whodunk.vision.detection.candidates import choose_candidates
 from whodunk.vision.detection.kinds import PLAYER
 from whodunk.vision.detection.load import load_detector
 from whodunk.vision.detection.settings import DETR, DetectSettings

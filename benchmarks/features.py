@@ -16,8 +16,8 @@ from timing import compare, timed
 from transformers import Dinov2Model, logging
 
 from whodunk.core.hardware import device
+from whodunk.grounding.features.embed import extract_features
 from whodunk.grounding.features.encoder import Encoder
-from whodunk.grounding.features.extract import extract_features
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.io.weights import locate_weights
 from whodunk.vision.backbones import load_backbone

@@ -15,8 +15,8 @@ from timing import compare, timed
 from torchvision.models import alexnet
 
 from whodunk.core.hardware import device
+from whodunk.grounding.features.embed import extract_features
 from whodunk.grounding.features.encoder import Encoder
-from whodunk.grounding.features.extract import extract_features
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.finetune import Live
 from whodunk.grounding.fit import fit, make_task

@@ -17,15 +17,16 @@ import pandas as pd
 import torch
 from timing import compare, timed
 
-from whodunk.core.actions import BASKETBALL
+from whodunk.basketball.classes import SHOTS
 from whodunk.grounding.features.cues import CUES
 from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.scores import GroundingResults
-from whodunk.grounding.settings import VARIANTS, GroundingSettings, ProtocolSettings
+from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
 from whodunk.grounding.sources import Frozen, fit_inputs
 from whodunk.grounding.stages import load_study, plan_study, predict_actors
 from whodunk.grounding.tables import GroundingTables
-from whodunk.grounding.variant import train_variant
+from whodunk.grounding.train_stage import train_variant
+from whodunk.grounding.variants import VARIANTS
 from whodunk.io import store
 
 GAMES, CLIPS, FRAMES, SLOTS, DIM = 19, 60, 9, 12, 1536
@@ -34,7 +35,7 @@ SAMPLE = GroundingSettings(burn_in_steps=20, steps=600)  # a fiftieth of the sch
 
 def write_game(folder: Path, game: int) -> None:
     rng, shape = np.random.default_rng(game), (CLIPS, FRAMES, SLOTS)
-    actions, actors = rng.integers(len(BASKETBALL), size=CLIPS), rng.integers(SLOTS, size=CLIPS)
+    actions, actors = rng.integers(len(SHOTS), size=CLIPS), rng.integers(SLOTS, size=CLIPS)
     appearance = rng.standard_normal((*shape, DIM), np.float32)
     appearance[np.arange(CLIPS), :, actors, :64] += 1.5
     left = 100.0 * np.arange(SLOTS)
@@ -45,9 +46,7 @@ def write_game(folder: Path, game: int) -> None:
     with store.create(
         folder / f"features/g{game}.h5", "features", {"detect": {"candidates": SLOTS}}
     ) as file:
-        store.write_table(
-            file, "clips", pd.DataFrame(table | {"action": np.array(BASKETBALL)[actions]})
-        )
+        store.write_table(file, "clips", pd.DataFrame(table | {"action": np.array(SHOTS)[actions]}))
         file.update(
             appearance=appearance.astype(np.float16),
             scene=rng.standard_normal((CLIPS, FRAMES, DIM // 4)).astype(np.float16),

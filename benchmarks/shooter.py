@@ -12,9 +12,10 @@ import numpy as np
 from whodunk.grounding.baselines import baseline_hits
 from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.predict import predict
-from whodunk.grounding.settings import MODEL_NAMES, GroundingSettings, ProtocolSettings
+from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
 from whodunk.grounding.sources import Frozen, fit_inputs
 from whodunk.grounding.stages import load_study, plan_study
+from whodunk.grounding.variants import MODEL_NAMES
 
 ABLATION = {
     "without cues": {"cues": False},

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
-from whodunk.grounding.features.extract import extract_features
+from whodunk.grounding.features.embed import extract_features
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.framefile import ClipFrames, write_clips
 from whodunk.grounding.protocol import Run
-from whodunk.grounding.variant import train_variant
+from whodunk.grounding.train_stage import train_variant
 from whodunk.io import store
 from whodunk.project.config import load_config
 

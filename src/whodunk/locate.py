@@ -4,12 +4,12 @@ import logging
 import math
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
-from whodunk.basketball.settings import AlignSettings
+from whodunk.basketball.sport import BASKETBALL
 from whodunk.core.actions import action_key, find_action
 from whodunk.core.progress import progress
 from whodunk.errors import UserError
@@ -19,11 +19,15 @@ from whodunk.grounding.framefile import ClipFrames
 from whodunk.io.modelfile import read_header
 from whodunk.io.video.read import Video
 from whodunk.io.video.write import write_video
+from whodunk.project.config import Config
+from whodunk.project.sports import SPORTS
 
 if TYPE_CHECKING:
     from whodunk.grounding.locator import Locator
 
-DEFAULT_MODEL = Path(__file__).with_name("shooter.safetensors")
+DEFAULT_MODEL = BASKETBALL.model
+# The settings that a model can take other values of. Its backbone and crops stay its own.
+CHANGEABLE: dict[str, Any] = {"clips": True, "detect": True, "features": {"int8"}}
 DRAWN_AROUND_S = 1.0
 log = logging.getLogger(__name__)
 
@@ -34,14 +38,16 @@ def locate(
     action: str | None = None,
     model: str | Path | None = None,
     plays: str | Path | None = None,
+    config: Config | None = None,
 ) -> pd.DataFrame:
     """A row a frame: `time_s, x1, y1, x2, y2, action, score`.
 
     `at` gives the times of events, and `plays` (an ESPN game id or saved file) finds them. With
     neither, each stretch of the video is taken for an event. A grounding model adds the columns
-    `event_s`, `play_id`, `player` and `doubt`. A tube model looks at the whole video.
+    `event_s`, `play_id`, `player`, `doubt` and `confidence`. A tube model looks at the whole
+    video. What `config` sets for clips and detection overrides the settings of the model.
     """
-    return pd.concat(locate_each(video, at, action, model, plays), ignore_index=True)
+    return pd.concat(locate_each(video, at, action, model, plays, config), ignore_index=True)
 
 
 def locate_each(
@@ -50,9 +56,12 @@ def locate_each(
     action: str | None = None,
     model: str | Path | None = None,
     plays: str | Path | None = None,
+    config: Config | None = None,
 ) -> Iterator[pd.DataFrame]:
     """The rows of `locate`, an event at a time, as soon as they are found."""
-    model = model or DEFAULT_MODEL
+    config = config or Config()
+    model = model or config.model or DEFAULT_MODEL
+    assert model
     if read_header(model)["kind"] == "tubes":
         from whodunk.tubes.locate import locate_tube
 
@@ -65,15 +74,15 @@ def locate_each(
     if at is not None and plays:
         raise UserError("Give the times with --at or with --plays, not both.")
 
-    from whodunk.core.parallel import side_by_side
     from whodunk.grounding.locator import Locator
 
+    cues = {name: cue for sport in SPORTS.values() for name, cue in sport.cues.items()}
     with Video(video) as footage:
-        locator = Locator(model)
+        locator = Locator(model, cues, config.model_dump(include=CHANGEABLE, exclude_unset=True))
         if action:
             find_action(action, locator.model.classes)  # a wrong name stops before the long work
         if plays:
-            events = _logged_events(video, str(plays), action)
+            events = _logged_events(video, str(plays), action, config)
         else:
             times = _every_stretch(footage, locator.clips) if at is None else np.atleast_1d(at)
             unknown = {"play_id": "", "player": "", "doubt": "", "speed": 1.0}
@@ -83,7 +92,7 @@ def locate_each(
                 length = f"{footage.duration_s:.2f} s"
                 raise UserError(f"{time_s:g} s is outside {video}, which lasts {length}.")
         clips = _readable_clips(footage, events, locator.clips)
-        each = side_by_side(lambda pair: _locate_event(locator, *pair), clips, len(events))
+        each = (_locate_event(locator, footage, *pair) for pair in clips)
         yield from progress(each, len(events), "events located")
 
 
@@ -124,17 +133,23 @@ def _readable_clips(
             yield event, clip
 
 
-def _locate_event(locator: "Locator", event: pd.Series, clip: ClipFrames) -> pd.DataFrame:
+def _locate_event(
+    locator: "Locator", footage: Video, event: pd.Series, clip: ClipFrames
+) -> pd.DataFrame:
     """The model is told the action if that is certain and one of its classes."""
     told = not event.doubt and action_key(event.action) in map(action_key, locator.model.classes)
-    boxes = locator(clip, event.time_s, event.action if told else None)
+    seen = locator.watch(footage, clip)
+    boxes = locator(clip, seen, event.time_s, event.action if told else None).rows
     if event.play_id and not told:
         boxes["action"] = "" if event.doubt else event.action
     frames = len(set(clip.times_s))
     if len(boxes) < frames:
         message = "No player was found in %d of the %d frames at %g s, so they have no rows."
         log.warning(message, frames - len(boxes), frames, event.time_s)
-    return boxes.assign(event_s=event.time_s, **event[["play_id", "player", "doubt"]])
+    sure = boxes.pop("confidence")
+    return boxes.assign(
+        event_s=event.time_s, **event[["play_id", "player", "doubt"]], confidence=sure
+    )
 
 
 def _every_stretch(footage: Video, clips: ClipSettings) -> np.ndarray:
@@ -143,12 +158,15 @@ def _every_stretch(footage: Video, clips: ClipSettings) -> np.ndarray:
     return np.minimum(clips.before_s + length_s * np.arange(count), footage.duration_s)
 
 
-def _logged_events(video: str | Path, plays: str, action: str | None) -> pd.DataFrame:
+def _logged_events(
+    video: str | Path, plays: str, action: str | None, config: Config
+) -> pd.DataFrame:
     """The shots that the video shows, or those that are certainly of one action."""
     from whodunk.basketball.alignment.place import align_videos
     from whodunk.basketball.plays.load import load_shots
 
-    placed = align_videos([Path(video)], load_shots(plays), AlignSettings()).dropna(subset="time_s")
+    shots = load_shots(plays, settings=config.plays)
+    placed = align_videos([Path(video)], shots, config.align).dropna(subset="time_s")
     if action:
         placed = placed[placed.action.map(action_key) == action_key(action)]
         for shot in placed[placed.doubt != ""].itertuples():

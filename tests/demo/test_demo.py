@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 from pydantic import ValidationError
 
+from whodunk.basketball.classes import SHOTS
 from whodunk.basketball.plays.load import load_shots
-from whodunk.core.actions import BASKETBALL
 from whodunk.demo import drills
 from whodunk.demo.motion import ball_at
 from whodunk.demo.render import ORANGE, render_drills, render_frame, render_game, true_boxes
@@ -32,9 +32,7 @@ def test_the_sheets_and_the_play_by_play_agree(tmp_path):
     sheets = read_sheets(tmp_path)
     events = sheets.events.merge(sheets.videos[["video", "split"]])
     assert Counter(zip(events.split, events.action, strict=True)) == {
-        (split, action): count
-        for split, count in (("train", 3), ("test", 1))
-        for action in BASKETBALL
+        (split, action): count for split, count in (("train", 3), ("test", 1)) for action in SHOTS
     }
     for game in sheets.videos[sheets.videos.plays != ""].itertuples():
         shots, given = load_shots(game.plays), events[events.game == game.game]

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 from miniature import save_tiny_backbone
+from whodunk.grounding.features.motion import link_costs, transitions
+from whodunk.vision.detection.candidates import Candidates
 
 from whodunk.grounding.features.cues import CUES, cues
+from whodunk.grounding.features.embed import describe_clip
 from whodunk.grounding.features.encoder import Encoder
-from whodunk.grounding.features.extract import describe_clip
-from whodunk.grounding.features.motion import link_costs, transitions
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.grounding.framefile import ClipFrames
 from whodunk.vision.backbones import load_backbone
-from whodunk.vision.detection.candidates import Candidates
 
 OFFSETS_S = np.linspace(-0.55, 0.35, 9)
 

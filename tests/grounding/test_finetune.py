@@ -15,9 +15,9 @@ def test_fine_tuning_fits_a_few_clips_and_resumes_exactly(tmp_path, monkeypatch)
     run = make_study(
         tmp_path, paper_recipe(save_tiny_backbone(tmp_path / "cnn"), [32, 32], **schedule)
     )
-    gains, curves = run("whole", [RUN, RUN])
+    log_odds, curves = run("whole", [RUN, RUN])
     assert curves[-1, 2] < curves[0, 2] / 2
-    assert gains[0, range(4), 0, :, [0, 1, 0, 1]].argmax(-1).tolist() == ACTORS
+    assert log_odds[0, range(4), 0, :, [0, 1, 0, 1]].argmax(-1).tolist() == ACTORS
     networks = GroundingModel.load(tmp_path / "whole.safetensors").networks
     crop, frame = (networks[f"{n}.network.conv1.0.weight"] for n in ("backbone", "frame_backbone"))
     assert not torch.equal(crop, frame)
@@ -36,7 +36,7 @@ def test_fine_tuning_fits_a_few_clips_and_resumes_exactly(tmp_path, monkeypatch)
     monkeypatch.setattr(finetune.Live, "forward", dies_in_the_second_run)
     with pytest.raises(KeyboardInterrupt):
         run("broken", [RUN, RUN])
-    for resumed, expected in zip(run("broken", [RUN, RUN]), (gains, curves), strict=True):
+    for resumed, expected in zip(run("broken", [RUN, RUN]), (log_odds, curves), strict=True):
         np.testing.assert_array_equal(resumed, expected)
     assert len(calls) == 55 + 10 + 2  # the steps since the checkpoint, and scoring
     assert not (tmp_path / "broken").exists()

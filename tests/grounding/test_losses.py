@@ -55,8 +55,8 @@ def test_losses_and_choices_match_enumeration(seed, count, action, background):
     for target, expected in [(UNKNOWN, min(labelled)), (NOBODY, nobody), *enumerate(labelled)]:
         loss = one_frame(logits, action, target, background=background)
         assert loss.item() == pytest.approx(expected, abs=1e-4)
-    gains = losses.gains(logits, background)
-    assert labelled[gains[:, action].argmax()] == pytest.approx(min(labelled), abs=1e-4)
+    log_odds = losses.log_odds(logits, background)
+    assert labelled[log_odds[:, action].argmax()] == pytest.approx(min(labelled), abs=1e-4)
     assert each[divmod(gains.argmax().item(), 3)] == pytest.approx(min(each.values()), abs=1e-4)
 
 

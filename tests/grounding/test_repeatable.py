@@ -10,12 +10,12 @@ def test_features_and_training_repeat_on_one_core_and_agree_on_two(tmp_path):
     features = {"backbone": str(save_tiny_backbone(tmp_path / "cnn")), "crop_px": [32, 32]}
     grounding = {"burn_in_steps": 30, "steps": 30, "components": 4}
     config = load_config({"data": "d", "features": features, "grounding": grounding})
-    gains, before = [], torch.get_num_threads()
+    log_odds, before = [], torch.get_num_threads()
     try:
         for run, threads in enumerate([1, 1, 2]):
             torch.set_num_threads(threads)
             gains.append(make_study(tmp_path / str(run), config)("run")[0])
     finally:
         torch.set_num_threads(before)
-    np.testing.assert_array_equal(gains[0], gains[1])
-    np.testing.assert_allclose(gains[0], gains[2], atol=0.01)
+    np.testing.assert_array_equal(log_odds[0], log_odds[1])
+    np.testing.assert_allclose(log_odds[0], log_odds[2], atol=0.01)

@@ -34,7 +34,7 @@ def test_batched_runs_equal_runs_trained_alone(study, variant):
     assert len(runs) > 1
     for number, run in enumerate(runs):
         _, alone = train(clips, [run], attention)
-        np.testing.assert_allclose(together.gains[number], alone.gains[0], atol=0.02)
+        np.testing.assert_allclose(together.log_odds[number], alone.log_odds[0], atol=0.02)
         np.testing.assert_allclose(together.attention[number], alone.attention[0], atol=1e-3)
 
 
@@ -43,7 +43,7 @@ def test_each_variant_learns_to_find_the_actor(study, variant):
     clips, truth, plan = study
     settings = QUICK.model_copy(update={"burn_in_steps": 100, "steps": 200})
     _, outcome = train(clips, plan.runs[variant][-1:], variant == "attention", settings)
-    chosen = predict(outcome.gains[0], clips.actions, clips.mask, clips.array("links"), 0).given
+    chosen = predict(outcome.log_odds[0], clips.actions, clips.mask, clips.array("links"), 0).given
     assert truth.hits(chosen)[~clips.training].mean() > 0.8  # chance is 0.22
 
 
@@ -51,7 +51,7 @@ def test_semi_supervised_runs_start_from_the_supervised_model(study):
     clips, _, plan = study
     _, supervised = train(clips, plan.runs["supervised"])
     _, start = train(clips, plan.runs["attention"], True, QUICK.model_copy(update={"steps": 0}))
-    np.testing.assert_array_equal(supervised.gains, start.gains)
+    np.testing.assert_array_equal(supervised.log_odds, start.log_odds)
 
 
 def test_what_lies_in_padding_changes_nothing(study, tmp_path):
@@ -59,7 +59,7 @@ def test_what_lies_in_padding_changes_nothing(study, tmp_path):
     settings = QUICK.model_copy(update={"cues": True, "components": 8})
     dirty, _ = toy_study(tmp_path, padding=np.nan)
     a, b = (train(each, plan.runs["attention"], True, settings)[1] for each in (clips, dirty))
-    np.testing.assert_array_equal(a.gains, b.gains)
+    np.testing.assert_array_equal(a.log_odds, b.log_odds)
     np.testing.assert_array_equal(a.curves, b.curves)
 
 
@@ -69,8 +69,8 @@ def test_a_model_file_is_self_contained_and_refuses_other_features(study, tmp_pa
     model.save(tmp_path / "m.safetensors")
     loaded = GroundingModel.load(tmp_path / "m.safetensors")
     batch = torch.arange(len(clips.mask))[None]
-    gains, _ = loaded.score(*Frozen(clips, loaded.inputs)(batch), torch.from_numpy(clips.mask))
-    np.testing.assert_allclose(gains.cpu(), outcome.gains, atol=0.02)
+    log_odds, _ = loaded.score(*Frozen(clips, loaded.inputs)(batch), torch.from_numpy(clips.mask))
+    np.testing.assert_allclose(gains.cpu(), outcome.log_odds, atol=0.02)
     assert loaded.classes == ["dunk", "layup"]
     with pytest.raises(UserError, match=r"features\.backbone is 'vgg', not 'toy'"):
         loaded.require(MADE_WITH | {"features": {"backbone": "vgg"}}, "other.h5")

@@ -2,7 +2,7 @@ import pytest
 
 from whodunk.io.sheets import read_sheets
 from whodunk.project.config import load_config
-from whodunk.project.sport import settle_sport
+from whodunk.project.sport_choice import settle_sport
 from whodunk.vision.detection.settings import DETR, SHIPPED
 
 

@@ -6,14 +6,14 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
+from whodunk.vision.detection.candidates import Candidates
 
 from whodunk.errors import UserError
 from whodunk.grounding.framefile import read_clips
 from whodunk.grounding.stages import list_actors, load_study
-from whodunk.grounding.variant import apply_model
+from whodunk.grounding.train_stage import apply_model
 from whodunk.io import store
 from whodunk.io.sheets import read_sheets
-from whodunk.vision.detection.candidates import Candidates
 
 V1 = Path(__file__).with_name("v1")
 

@@ -1,15 +1,15 @@
 import numpy as np
 import pytest
 import torch
+from whodunk.vision.detection.candidates import find_candidates
 
 from whodunk.core.boxes import area, centres, clip_to, iou
 from whodunk.demo.render import render_frame, true_boxes
 from whodunk.demo.script import script_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.io.images import read_picture
-from whodunk.vision.detection.candidates import find_candidates
 from whodunk.vision.detection.kinds import PLAYER, REFEREE
-from whodunk.vision.detection.load import SHIPPED_FILE, _read, load_detector
+from whodunk.vision.detection.load import SHIPPED_FILE, load_detector, read_detector
 from whodunk.vision.detection.settings import DetectSettings
 from whodunk.vision.detection.training.labels import read_labels
 
@@ -27,7 +27,10 @@ def test_the_weights_are_under_5_mb():
 @torch.inference_mode()
 def test_folding_the_norms_changes_no_output():
     images = torch.rand(1, 3, 96, 160, generator=torch.Generator().manual_seed(0)) * 255
-    plain, folded = _read(SHIPPED_FILE).eval(), load_detector(DetectSettings()).network.cpu()
+    plain, folded = (
+        read_detector(SHIPPED_FILE).eval(),
+        load_detector(DetectSettings()).network.cpu(),
+    )
     assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in folded.modules())
     torch.testing.assert_close(folded.dense(images), plain.dense(images), atol=0.01, rtol=1e-4)
 

@@ -2,13 +2,15 @@
 
 import atexit
 import gc
+import json
 import logging
+import os
 import sys
 from pathlib import Path
 
-from snakemake.utils import update_config
-
-from whodunk.project.config import load_config, read_given
+from whodunk.project.config import load_config
+from whodunk.project.sports import BUILT_IN_ACTIONS
+from whodunk.project.layers import ASSIGNMENTS_VARIABLE, Layers, laid_over
 from whodunk.errors import UserError, raise_together
 from whodunk.project.gpus import visible_gpus
 from whodunk.project.guards import folder_problems, refuse_forgotten_sheet
@@ -17,7 +19,7 @@ from whodunk.core.runs import read_snapshot
 from whodunk.io.sheets import read_sheets
 from whodunk.project.files import file_problems
 from whodunk.project.footage import footage_problems
-from whodunk.project.sport import settle_sport
+from whodunk.project.sport_choice import settle_sport
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "whodunk.yaml")
@@ -36,18 +38,17 @@ if "gpu" not in workflow.global_resources:
 
 
 def read_project():
-    # --configfile replaces config.yaml, and --config overrides either.
-    given = {}
-    for layer in [*map(read_given, workflow.overwrite_configfiles or [None]), config]:
-        update_config(given, layer)
-    chosen = load_config(given)
+    assignments = json.loads(os.environ.get(ASSIGNMENTS_VARIABLE, "[]"))
+    layers = Layers(workflow.overwrite_configfiles or [], assignments)
+    given = laid_over(layers.given(), workflow.config_settings.config)
+    chosen = load_config(given, origins=layers.named())
     demo = chosen.data is None
     if demo:
         from whodunk.demo.sheets import write_demo
 
         refuse_forgotten_sheet()
         write_demo(chosen.sheets_folder, chosen.demo)
-    sheets = read_sheets(chosen.sheets_folder)
+    sheets = read_sheets(chosen.sheets_folder, BUILT_IN_ACTIONS)
     chosen, sport_note = settle_sport(chosen, sheets)
     logger.info(sport_note)
     raise_together([*folder_problems(chosen, sheets), *([] if demo else file_problems(sheets))])

@@ -1,9 +1,8 @@
-from whodunk.vision.detection.settings import DETR, MOBILENET, SHIPPED
+from whodunk.vision.detection.settings import DETR, SHIPPED
 
 TRAINING = CONFIG.detect.training
 LABELS = settings(TRAINING)["labels"]
-LABEL_FOLDERS = sorted(top for top, _, _ in os.walk(LABELS)) if LABELS else []
-LABEL_FILES = source_files({os.path.relpath(top, LABELS): top for top in LABEL_FOLDERS})
+LABEL_FILES = source_folders(LABELS)
 DETECTOR_IS_FILE = CONFIG.detect.model.endswith(".safetensors")
 
 if CONFIG.detect.model == SHIPPED:
@@ -17,9 +16,10 @@ else:
 rule detect_players:
     input:
         frames=R / "frames/{game}.h5",
+        videos=game_rendered,
         weights=DETECTOR_FILES,
     output:
-        R / "candidates/{game}.h5",
+        R / "detections/{game}.h5",
     log:
         R / "logs/detect_players/{game}.log",
     conda:
@@ -30,11 +30,33 @@ rule detect_players:
         runtime=120,
         gpu=1,
     params:
+        footage=game_footage,
         detect=settings(CONFIG.detect),
         model=model_file(DETECTOR_FILES[0]) if DETECTOR_IS_FILE else {},
         code=code_of("detect_players"),
     script:
         "../scripts/detect_players.py"
+
+
+rule track_players:
+    input:
+        frames=R / "frames/{game}.h5",
+        detections=R / "detections/{game}.h5",
+    output:
+        R / "candidates/{game}.h5",
+    log:
+        R / "logs/track_players/{game}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1000,
+        runtime=30,
+        gpu=0,
+    params:
+        code=code_of("track_players"),
+    script:
+        "../scripts/track_players.py"
 
 
 rule train_detector:
@@ -82,27 +104,3 @@ rule score_detectors:
         code=code_of("score_detectors"),
     script:
         "../scripts/score_detectors.py"
-
-
-rule train_small_detector:
-    input:
-        weights(DETR),
-        weights(MOBILENET),
-    output:
-        R / "models/basketball.safetensors",
-    log:
-        R / "logs/train_small_detector.log",
-    conda:
-        ENVIRONMENT
-    threads: 8
-    resources:
-        mem_mb=16000,
-        runtime=1440,
-        gpu=1,
-    params:
-        labels=LABELS,
-        seed=CONFIG.seed,
-        label_files=LABEL_FILES,
-        code=code_of("train_small_detector"),
-    script:
-        "../scripts/train_small_detector.py"

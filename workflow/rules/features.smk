@@ -1,10 +1,13 @@
+BACKBONE = CONFIG.features.backbone
+
+
 rule extract_features:
     input:
         frames=R / "frames/{game}.h5",
         candidates=R / "candidates/{game}.h5",
-        weights=weights(CONFIG.features.backbone),
+        weights=weights(BACKBONE) if BACKBONE else [],
     output:
-        R / "features/{game}.h5",
+        R / "embeddings/{game}.h5",
     log:
         R / "logs/extract_features/{game}.log",
     conda:
@@ -19,3 +22,26 @@ rule extract_features:
         code=code_of("extract_features"),
     script:
         "../scripts/extract_features.py"
+
+
+rule compute_cues:
+    input:
+        frames=R / "frames/{game}.h5",
+        candidates=R / "candidates/{game}.h5",
+        embeddings=R / "embeddings/{game}.h5" if BACKBONE else [],
+    output:
+        R / "features/{game}.h5",
+    log:
+        R / "logs/compute_cues/{game}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=2000,
+        runtime=30,
+        gpu=0,
+    params:
+        sport=CONFIG.sport,
+        code=code_of("compute_cues"),
+    script:
+        "../scripts/compute_cues.py"

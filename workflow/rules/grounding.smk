@@ -1,6 +1,5 @@
-from whodunk.grounding.settings import VARIANTS
+from whodunk.grounding.variants import STUDIED, VARIANTS
 
-STUDIED = [variant for variant in VARIANTS if variant != "final"]
 GROUNDING_TABLES = ["table1", "table2", "table3", "table4", "table5", "baselines"]
 GROUNDING_FIGURES = {
     name: f"{R}/figures/{name}.png" for name in ("predictions", "attention", "training_curves")
@@ -42,12 +41,34 @@ rule plan_runs:
         "../scripts/plan_runs.py"
 
 
+rule fit_inputs:
+    input:
+        features=per_game("features"),
+    output:
+        R / "grounding/inputs.h5",
+    log:
+        R / "logs/fit_inputs.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=30,
+        gpu=0,
+    params:
+        settings=CONFIG.grounding.model_dump(include={"components", "relative", "cues"}),
+        code=code_of("fit_inputs"),
+    script:
+        "../scripts/fit_inputs.py"
+
+
 rule train_grounding:
     input:
         features=per_game("features"),
+        inputs=R / "grounding/inputs.h5",
         plan=R / "grounding/plan.json",
         frames=per_game("frames") if FINETUNE else [],
-        weights=weights(CONFIG.features.backbone) if FINETUNE else [],
+        weights=weights(BACKBONE) if FINETUNE else [],
     output:
         model=R / "models/{variant}.safetensors",
         gains=R / "grounding/gains/{variant}.h5",
@@ -63,7 +84,7 @@ rule train_grounding:
     params:
         settings=settings(CONFIG.grounding),
         seed=CONFIG.seed,
-        checkpoints=f"{R}/grounding/checkpoints/{{variant}}",
+        sport=CONFIG.sport,
         code=code_of("train_grounding"),
     script:
         "../scripts/train_grounding.py"
@@ -89,30 +110,6 @@ rule apply_model:
         code=code_of("apply_model"),
     script:
         "../scripts/apply_model.py"
-
-
-# Rebuilds src/whodunk/shooter.safetensors from the boxes of both splits. No table uses it.
-rule train_shipped_model:
-    input:
-        features=per_game("features"),
-        truth=per_game("truth"),
-    output:
-        R / "models/shooter.safetensors",
-    log:
-        R / "logs/train_shipped_model.log",
-    conda:
-        ENVIRONMENT
-    threads: 1
-    resources:
-        mem_mb=3000,
-        runtime=10,
-        gpu=0,
-    params:
-        settings=settings(CONFIG.grounding),
-        seed=CONFIG.seed,
-        code=code_of("train_shipped_model"),
-    script:
-        "../scripts/train_shipped_model.py"
 
 
 rule predict_actors:

@@ -28,6 +28,14 @@ def source_file(path):
     return Digested(files, path, files.stamps)
 
 
+def source_folders(*roots):
+    """Every folder under these, for a job that reads them itself."""
+    tops = [(root, top) for root in filter(None, roots) for top, _, _ in os.walk(root)]
+    return source_files(
+        {os.path.relpath(top, Path(root).parent): top for root, top in sorted(tops)}
+    )
+
+
 def code_of(script):
     """Changes with any source that a script reaches, so that its rule reruns."""
     path = ROOT / "workflow" / "scripts" / f"{script}.py"

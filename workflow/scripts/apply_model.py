@@ -1,6 +1,7 @@
 from whodunk.grounding.features.stored import StoredClips
-from whodunk.grounding.variant import apply_model
+from whodunk.grounding.train_stage import apply_model
 from whodunk.project.jobs import job
 
 with job(snakemake):
-    apply_model(snakemake.input.model, StoredClips(snakemake.input.features), snakemake.output[0])
+    applied = apply_model(snakemake.input.model, StoredClips(snakemake.input.features))
+    applied.save_scores(snakemake.output[0])

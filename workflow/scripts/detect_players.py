@@ -1,7 +1,7 @@
-from whodunk.grounding.detect import detect_game
+from whodunk.grounding.detect import detect_clips
 from whodunk.project.jobs import job
 from whodunk.vision.detection.settings import DetectSettings
 
 with job(snakemake):
-    settings = DetectSettings(**snakemake.params.detect)
-    detect_game(snakemake.input.frames, snakemake.output[0], settings)
+    paths, settings = snakemake.params.footage.value, DetectSettings(**snakemake.params.detect)
+    detect_clips(snakemake.input.frames, paths, settings, snakemake.output[0])

@@ -1,9 +1,15 @@
-from whodunk.grounding.fit import fit_on_all_boxes
-from whodunk.grounding.settings import GroundingSettings
+from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
 from whodunk.grounding.stages import load_study
 from whodunk.project.jobs import job
+from whodunk.project.sports import SPORTS
+from whodunk.shipped.shooter import train_shipped_shooter
 
 with job(snakemake):
-    clips, truth = load_study(snakemake.input.features, snakemake.input.truth)
-    settings = GroundingSettings(**snakemake.params.settings)
-    fit_on_all_boxes(clips, truth, settings, snakemake.params.seed).save(snakemake.output[0])
+    params = snakemake.params
+    train_shipped_shooter(
+        *load_study(snakemake.input.features, snakemake.input.truth),
+        SPORTS[params.sport],
+        GroundingSettings(**params.settings),
+        ProtocolSettings(**params.protocol),
+        params.seed,
+    ).save(snakemake.output[0])

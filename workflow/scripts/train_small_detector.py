@@ -1,10 +1,18 @@
-from whodunk.demo.stills import rendered_scenes
-from whodunk.project.jobs import job
-from whodunk.vision.detection.settings import TrainingSettings
-from whodunk.vision.detection.training.labels import read_labels
-from whodunk.vision.detection.training.train_small import train_small
+from pathlib import Path
 
-with job(snakemake):
-    pictures = read_labels(TrainingSettings(labels=snakemake.params.labels).labels)["train"]
-    path, workers = snakemake.output[0], snakemake.threads - 1
-    train_small(pictures, rendered_scenes(), path, snakemake.params.seed, workers)
+from whodunk.project.jobs import checkpoints, job
+from whodunk.shipped.detector import train_shipped_detector
+from whodunk.shipped.settings import ShippedSettings
+
+with job(snakemake), checkpoints(snakemake) as folder:
+    params = snakemake.params
+    train_shipped_detector(
+        params.data,
+        params.labels and Path(params.labels),
+        ShippedSettings(**params.settings),
+        snakemake.output[0],
+        Path(snakemake.config["results"], "cache"),
+        folder / "detector.pt",
+        params.seed,
+        snakemake.threads - 1,
+    )

@@ -1,1 +1,1 @@
-"""What every layer uses: boxes, metrics, the base of the settings, progress and threads."""
+"""What every layer uses: boxes, the base of the settings, progress and threads."""

@@ -33,3 +33,10 @@ def iou(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def clip_to(boxes: np.ndarray, width: float, height: float) -> np.ndarray:
     return np.clip(boxes, 0, np.array([width, height, width, height], boxes.dtype))
+
+
+def transform(points: np.ndarray, matrices: np.ndarray) -> np.ndarray:
+    """Points [..., 2] or boxes [..., 4] under matrices [..., 3, 3]."""
+    pairs = points.reshape(*points.shape[:-1], points.shape[-1] // 2, 2)
+    moved = pairs @ matrices[..., :2, :2].swapaxes(-1, -2) + matrices[..., None, :2, 2]
+    return moved.reshape(*moved.shape[:-2], points.shape[-1])

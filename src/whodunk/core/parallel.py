@@ -1,4 +1,4 @@
-"""Running a network on several clips at once."""
+"""Running a network on several frames or clips at once."""
 
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 
 
 def side_by_side(
-    work: Callable[[Item], Result], items: Iterable[Item], total: int
+    work: Callable[[Item], Result], items: Iterable[Item], total: int = MAX_AT_ONCE
 ) -> Iterator[Result]:
     """`map`, with torch's threads shared out among a few of the `total` items.
 

@@ -2,7 +2,7 @@
 
 from random import Random
 
-from whodunk.core.actions import BASKETBALL
+from whodunk.basketball.classes import SHOTS
 from whodunk.demo.director import Director
 from whodunk.demo.scenes import Game, Team
 from whodunk.demo.settings import DemoSettings
@@ -53,7 +53,7 @@ def _actions_of(number: int, settings: DemoSettings) -> list[str]:
     if number >= games:
         number, shots, games = number - games, settings.test_shots, settings.test_games
     share = range(shots * number // games, shots * (number + 1) // games)
-    return [BASKETBALL[index % len(BASKETBALL)] for index in share]
+    return [SHOTS[index % len(SHOTS)] for index in share]
 
 
 def _play_shots(director: Director, actions: list[str], period_s: float) -> None:
@@ -103,7 +103,7 @@ def _play_possession(director: Director) -> None:
         director.free_throws([random.random() < 0.77 for _ in range(2)], wait_s=(10, 22))
         director.pause(random.uniform(2, 6))
     else:
-        action = random.choices(BASKETBALL[1:], weights=(6, 27, 29, 38))[0]
+        action = random.choices(SHOTS[1:], weights=(6, 27, 29, 38))[0]
         # The team that leads by much goes cold, which keeps overtime within reach.
         made = _goes_in(action, random) and _lead(director) < 6
         fouled = made and random.random() < 0.08

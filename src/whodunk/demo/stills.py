@@ -7,7 +7,7 @@ from whodunk.demo.render import render_frame, true_boxes
 from whodunk.demo.script import script_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.vision.detection.kinds import KINDS
-from whodunk.vision.detection.training.example import LINES, Example, rows_of
+from whodunk.vision.detection.training.example import HEIGHT, Example, rows_of
 
 SETTINGS = DemoSettings(seed=7919, train_games=12, train_shots=36)  # not the demo's own games
 
@@ -19,7 +19,7 @@ def rendered_scenes() -> list[Example]:
         game = script_game(number, SETTINGS)
         for shot in game.shots:
             time_s = shot.release_s + random.uniform(-0.6, 0.4)
-            image, boxes = render_frame(game, time_s, LINES), true_boxes(game, time_s, LINES)
+            image, boxes = render_frame(game, time_s, HEIGHT), true_boxes(game, time_s, HEIGHT)
             things = np.vstack([rows_of(boxes[name], kind) for kind, name in enumerate(KINDS)])
             shown = rows_of(clip_to(things[:, :4], *image.shape[1::-1]), things[:, 4])
             scenes.append(Example(image, shown[area(shown[:, :4]) > 0.3 * area(things[:, :4])]))

@@ -1,43 +1,40 @@
-"""The candidates of all a game's clips, from its file of frames to a file of their own."""
+"""The detect stage: what the networks see in and around each clip."""
 
-import logging
+import itertools
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
 
-from whodunk.core.parallel import side_by_side
 from whodunk.core.progress import progress
-from whodunk.grounding.framefile import read_clips
 from whodunk.io import store
-from whodunk.vision.detection.candidates import SIGHTINGS, find_candidates
-from whodunk.vision.detection.load import load_detector
+from whodunk.io.video.read import Video
 from whodunk.vision.detection.settings import DetectSettings
+from whodunk.vision.observer import Observer, Stretch
 
-log = logging.getLogger(__name__)
+CONTEXT_S = 0.3, 0.35  # of play before and after the sampled frames: the dribble and the landing
 
 
-def detect_game(frames_path: str | Path, path: str | Path, settings: DetectSettings) -> None:
-    """The file has each array of `Candidates` with a leading axis of clips."""
+def around_clip(video: Video, times_s: np.ndarray, speed: float) -> Stretch:
+    """For a clip whose frames were sampled at `times_s`."""
+    before_s, after_s = np.divide(CONTEXT_S, speed)
+    return Stretch(video, max(times_s[0] - before_s, 0), times_s[-1] + after_s, speed)
+
+
+def detect_clips(
+    frames_path: str | Path, paths: Mapping[str, str], settings: DetectSettings, path: str | Path
+) -> None:
+    """Write a group of `Observations` a clip. `paths` gives each video's file by its name."""
     with store.read(frames_path, "frames") as frames:
-        shape, earlier = frames["times_s"].shape, store.settings_of(frames)
-    detector = load_detector(settings)
-    recorded = {**earlier, "detect": settings.model_dump(mode="json")}
-    with store.create(path, "candidates", recorded) as file:
-        file.create_dataset("boxes", (*shape, settings.candidates, 4), np.float32)
-        file.create_dataset("scores", (*shape, settings.candidates), np.float32)
-        file.create_dataset("mask", (*shape, settings.candidates), bool)
-        file.create_dataset("ball", (*shape, 3), np.float32)
-        file.create_dataset("basket", (*shape, 3), np.float32)
-        file.create_dataset("balls", (*shape, SIGHTINGS, 3), np.float32)
-        found = side_by_side(
-            lambda clip: find_candidates(detector, clip.images, settings, clip.interval_s),
-            read_clips(frames_path),
-            shape[0],
-        )
-        for row, candidates in enumerate(progress(found, shape[0], "clips")):
-            for name, values in vars(candidates).items():
-                file[name][row] = values
-        counts = file["mask"][()].sum(-1)
-    log.info(
-        "%d candidates in %d frames; %d have none.", counts.sum(), counts.size, (counts == 0).sum()
-    )
+        clips, times_s = store.read_table(frames, "clips"), frames["times_s"][()]
+        recorded = store.settings_of(frames) | {"detect": settings.model_dump(mode="json")}
+
+    def stretches() -> Iterator[Stretch]:
+        for name, rows in itertools.groupby(clips.itertuples(), lambda row: row.video):
+            with Video(paths[name]) as video:
+                yield from (around_clip(video, times_s[row.Index], row.speed) for row in rows)
+
+    with store.create(path, "detections", recorded) as file:
+        each = progress(Observer(settings).watch(stretches()), len(clips), "clips watched")
+        for row, seen in enumerate(each):
+            store.write_record(file.create_group(str(row)), seen)

@@ -10,8 +10,8 @@ from matplotlib.patches import Rectangle
 
 from whodunk.grounding.framefile import ClipFrames, read_clips
 from whodunk.grounding.scores import GroundingResults
-from whodunk.grounding.settings import MODEL_NAMES
 from whodunk.grounding.stages import chosen_boxes
+from whodunk.grounding.variants import MODEL_NAMES
 from whodunk.io.files import atomic
 
 TRUTH, PREDICTION = "#1e6bff", "#ff2020"

@@ -15,6 +15,7 @@ from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.fit import Outcome, fit
 from whodunk.grounding.framefile import read_clips
 from whodunk.grounding.inputs import Inputs
+from whodunk.grounding.model import GroundingModel
 from whodunk.grounding.train import Task
 from whodunk.io.files import atomic
 from whodunk.vision.backbones import load_backbone
@@ -59,10 +60,10 @@ def finetune(
     inputs: Inputs,
     frame_files: Sequence[str | Path],
     checkpoints: Path,
-    model_path: str | Path,
-) -> Outcome:
+) -> tuple[GroundingModel, Outcome]:
     """A run at a time. Only the last run's networks are kept: all would fill 20 GB."""
     features = FeatureSettings(**clips.settings["features"])
+    assert features.backbone
     pretrained = Encoder(load_backbone(features.backbone), features)
     outcomes = []
     for number, run in enumerate(task.runs):
@@ -76,8 +77,8 @@ def finetune(
                 np.savez(draft, **vars(outcome))
             if last:
                 model.networks = source.encoder.state_dict()
-                model.save(model_path)
             resume.unlink(missing_ok=True)
         with np.load(finished) as saved:
             outcomes.append(dict(saved))
-    return Outcome(**{name: np.concatenate([o[name] for o in outcomes]) for name in outcomes[0]})
+    joined = {name: np.concatenate([each[name] for each in outcomes]) for name in outcomes[0]}
+    return model, Outcome(**joined)

@@ -14,20 +14,12 @@ import pandas as pd
 from whodunk.io import store
 from whodunk.io.images import decode, encode
 
-DEFAULT_INTERVAL_S = 1 / 9  # of play, between the sampled frames of a default clip
-
 
 @dataclass(frozen=True)
 class ClipFrames:
     times_s: np.ndarray  # [T], in the source video
     images: list[np.ndarray]  # T RGB pictures, as displayed
     speed: float = 1.0  # seconds of play in a second of video
-
-    @property
-    def interval_s(self) -> float:
-        """Seconds of play from one frame to the next, on average."""
-        span_s = float(np.ptp(self.times_s)) * self.speed
-        return span_s / (len(self.times_s) - 1) if span_s else DEFAULT_INTERVAL_S
 
 
 def write_clips(

@@ -17,29 +17,28 @@ OWN_WEIGHT_PRIOR = 10.0  # beside a shared score, an action's own weights are he
 
 
 class Heads(nn.Module):
-    start: Tensor
+    start: Tensor  # the actor's score before any training
 
     def __init__(
         self,
         seeds: Sequence[int],
-        start: Tensor,
+        dim: int,
         scene_dim: int,
         actions: int,
         slots: int,
         settings: GroundingSettings,
     ) -> None:
-        """`start` [dim] is the actor score before any training."""
         super().__init__()
         runs, classes, self.shares = len(seeds), actions + 1, settings.shared
         generators = [torch.Generator().manual_seed(seed) for seed in seeds]
 
         def layer(outputs: int, inputs: int, scale: float = 1.0) -> nn.Parameter:
             drawn = [torch.randn(outputs, inputs, generator=g) for g in generators]
-            return nn.Parameter(torch.stack(drawn) * scale / math.sqrt(inputs))
+            return nn.Parameter(torch.stack(drawn) * scale / math.sqrt(max(inputs, 1)))
 
-        self.register_buffer("start", start)
-        self.own = layer(classes, len(start), 0.01)
-        self.shared = nn.Parameter(torch.zeros(runs, 1, len(start)))
+        self.register_buffer("start", torch.zeros(dim))
+        self.own = layer(classes, dim, 0.01)
+        self.shared = nn.Parameter(torch.zeros(runs, 1, dim))
         odds = torch.tensor([0.0] * actions + [math.log(slots * actions)])  # one actor a frame
         self.bias = nn.Parameter(odds.repeat(runs, 1))
         self.from_scene = layer(ATTENTION_WIDTH, scene_dim)
@@ -53,6 +52,11 @@ class Heads(nn.Module):
         actor = self.start + self.shared if self.shares else self.start
         weights = torch.cat([self.own[:, :-1] + actor, self.own[:, -1:]], 1)
         return _apply(weights, candidates) + self.bias[:, None, None, None]
+
+    def actor_weights(self) -> Tensor:
+        """[runs, dim]: the weights of the log-odds, averaged over the actions."""
+        actor = self.start + self.shared[:, 0] if self.shares else self.start
+        return (actor + self.own[:, :-1].mean(1) - self.own[:, -1]).detach()
 
     def attention(self, logits: Tensor, scenes: Tensor, mask: Tensor) -> Tensor:
         """The perceptron of eq. 5, on the frame's feature (eq. 6) and its scores (eq. 7)."""
@@ -73,5 +77,7 @@ def _apply(weights: Tensor, inputs: Tensor) -> Tensor:
     The few outputs come first in memory, where sums over them are quickest.
     """
     runs, outputs, dim = weights.shape
-    products = weights.reshape(len(inputs), -1, dim) @ inputs.flatten(1, -2).transpose(1, 2)
+    products = weights.reshape(len(inputs), runs // len(inputs) * outputs, dim) @ inputs.flatten(
+        1, -2
+    ).transpose(1, 2)
     return products.view(runs, outputs, *inputs.shape[1:-1]).movedim(1, -1)

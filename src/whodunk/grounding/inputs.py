@@ -1,11 +1,13 @@
 """Turning stored features into small, standardised inputs. Fitted without labels."""
 
+from collections.abc import Sequence
+
 import torch
 from torch import Tensor, nn
 
 from whodunk.grounding.settings import GroundingSettings
 
-# Of a whole feature, against 1 for each cue. It sets how far looks are trusted on little data.
+# The total variance of an embedding, where each cue has 1. More trusts appearance on less data.
 VARIANCE = 4.0
 
 
@@ -43,14 +45,16 @@ class Inputs(nn.Module):
     cue_mean: Tensor
     cue_spread: Tensor
 
-    def __init__(self, appearance: int, scene: int, cues: int, settings: GroundingSettings) -> None:
+    def __init__(
+        self, appearance: int, scene: int, cues: Sequence[str], settings: GroundingSettings
+    ) -> None:
         super().__init__()
-        self.dims = [appearance, scene, cues]
-        self.relative, self.cues = settings.relative, cues if settings.cues else 0
+        self.dims, self.cue_names = [appearance, scene, len(cues)], list(cues)
+        self.relative, self.cues = settings.relative, len(cues) if settings.cues else 0
         self.appearance = Reduction(appearance, settings.components)
         self.scene = Reduction(scene, -(-settings.components // 4))
-        self.register_buffer("cue_mean", torch.zeros(cues))
-        self.register_buffer("cue_spread", torch.ones(cues))
+        self.register_buffer("cue_mean", torch.zeros(len(cues)))
+        self.register_buffer("cue_spread", torch.ones(len(cues)))
         self.dim = self.cues + self.appearance.dim
 
     def fit(self, appearance: Tensor, scene: Tensor, cues: Tensor, mask: Tensor) -> None:

@@ -1,6 +1,9 @@
-"""A grounding model at work on new clips, with the detector and backbone that it was trained on."""
+"""A grounding model at work on new clips, through the same stages as in the workflow."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,55 +12,93 @@ import torch
 from whodunk.core.actions import find_action
 from whodunk.core.boxes import CORNERS
 from whodunk.core.hardware import device
+from whodunk.errors import UserError
+from whodunk.grounding.candidates import Candidates, choose_candidates
 from whodunk.grounding.clip_settings import ClipSettings
+from whodunk.grounding.confidence import confidence, evidence
+from whodunk.grounding.detect import around_clip
+from whodunk.grounding.features.cues import clip_cues, no_embeddings
+from whodunk.grounding.features.embed import embed_clip
 from whodunk.grounding.features.encoder import Encoder
-from whodunk.grounding.features.extract import describe_clip
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.grounding.framefile import ClipFrames
 from whodunk.grounding.model import GroundingModel
-from whodunk.grounding.predict import Prediction, predict
-from whodunk.grounding.sources import DATASETS
+from whodunk.grounding.predict import predict
 from whodunk.grounding.stages import chosen_boxes
+from whodunk.io.video.read import Video
 from whodunk.vision.backbones import load_backbone
-from whodunk.vision.detection.candidates import find_candidates
-from whodunk.vision.detection.load import load_detector
+from whodunk.vision.cues import Cue
 from whodunk.vision.detection.settings import DetectSettings
+from whodunk.vision.observations import Observations
+from whodunk.vision.observer import Observer
+
+
+@dataclass(frozen=True)
+class Located:
+    rows: pd.DataFrame  # one for each sampled frame with an actor
+    candidates: Candidates
+    chosen: np.ndarray  # [T]: the actor among them, or -1
 
 
 class Locator:
-    def __init__(self, path: str | Path) -> None:
-        self.model = GroundingModel.load(path)
-        made_with = self.model.made_with
+    """`cues` must hold those of the model. `changes` override its settings, by section."""
+
+    def __init__(
+        self, path: str | Path, cues: Mapping[str, Cue], changes: Mapping[str, Any] | None = None
+    ) -> None:
+        self.model, changes = GroundingModel.load(path), changes or {}
+        made_with = {
+            name: self.model.made_with.get(name, {}) | changes.get(name, {})
+            for name in ("clips", "detect", "features")
+        }
         self.clips = ClipSettings(**made_with["clips"])
         self.detect = DetectSettings(**made_with["detect"])
-        self.detector = load_detector(self.detect)
-        features = FeatureSettings(**made_with["features"])
-        backbone = load_backbone(features.backbone, features.int8 and not self.model.networks)
-        self.encoder = Encoder(backbone, features)
-        if self.model.networks:
-            self.encoder = self.encoder.separate()
-            self.encoder.load_state_dict(self.model.networks)
+        if unknown := set(self.model.inputs.cue_names) - set(cues):
+            raise UserError(
+                f"{path} needs the cue {min(unknown)}, which this whodunk lacks. Train it again."
+            )
+        self.cues = [cues[name] for name in self.model.inputs.cue_names]
+        self.observer, self.encoder = Observer(self.detect), None
+        if self.model.inputs.dims[0]:
+            features = FeatureSettings(**made_with["features"])
+            assert features.backbone
+            backbone = load_backbone(features.backbone, features.int8 and not self.model.networks)
+            self.encoder = Encoder(backbone, features)
+            if self.model.networks:
+                self.encoder = self.encoder.separate()
+                self.encoder.load_state_dict(self.model.networks)
 
-    def __call__(self, clip: ClipFrames, event_s: float, action: str | None = None) -> pd.DataFrame:
-        """The actor in each frame that has candidates. Without `action`, the model names it."""
+    def watch(self, video: Video, clip: ClipFrames) -> Observations:
+        (seen,) = self.observer.watch([around_clip(video, clip.times_s, clip.speed)])
+        return seen
+
+    @torch.inference_mode()
+    def __call__(
+        self, clip: ClipFrames, seen: Observations, event_s: float, action: str | None = None
+    ) -> Located:
+        """Without `action`, the model names it. Only a model with a backbone needs the images."""
         label = None if action is None else find_action(action, self.model.classes)
-        candidates = find_candidates(self.detector, clip.images, self.detect, clip.interval_s)
-        described = describe_clip(self.encoder, clip, event_s, candidates)
-        stored = [torch.from_numpy(described[name][None, None]).to(device()) for name in DATASETS]
-        people, scenes = self.model.inputs(*stored)
-        gains = self.model.score(people, scenes, stored[-1])[0][-1].cpu().numpy()
-        seen = candidates.mask.any(1)
-
-        def choose(label: int) -> Prediction:
-            mask, links = candidates.mask[None], described["links"][None]
-            return predict(gains, np.array([label]), mask, links, self.model.settings.track)
-
-        if label is None:
-            label = int(np.bincount(choose(0).free_action[0, seen], minlength=1).argmax())
-        chosen = choose(label)
-        found = pd.DataFrame({"time_s": clip.times_s.round(4)})
-        found[CORNERS] = chosen_boxes(candidates.boxes, chosen.given[0]).astype(float).round(1)
-        score = chosen.given_score[0].astype(float).round(3)
-        return found.assign(action=self.model.classes[label], score=score)[seen].drop_duplicates(
-            "time_s"
+        found = choose_candidates(seen, clip.times_s, self.detect.candidates)
+        boxes, mask = found.boxes, found.mask
+        embedded = (
+            embed_clip(self.encoder, clip, boxes, mask) if self.encoder else no_embeddings(mask)
         )
+        arrays = *embedded.values(), clip_cues(self.cues, found.tracks, event_s, mask), mask
+        people, _ = self.model.inputs(
+            *(torch.from_numpy(a[None, None]).to(device()) for a in arrays)
+        )
+        log_odds, track = self.model.log_odds(people)[-1].cpu().numpy(), self.model.settings.track
+        if label is None:
+            votes = predict(log_odds, np.array([0]), mask[None], track).free_action
+            label = int(np.bincount(votes[votes >= 0], minlength=1).argmax())
+        about = log_odds, np.array([label]), mask[None]
+        chosen = predict(*about, track)
+        sure = confidence(evidence(*about, boxes[None], chosen.given), self.model.calibration)
+        rows = pd.DataFrame({"time_s": clip.times_s.round(4)})
+        rows[CORNERS] = chosen_boxes(boxes, chosen.given[0]).astype(float).round(1)
+        rows["action"] = self.model.classes[label]
+        rows["score"], rows["confidence"] = (
+            chosen.given_score[0].astype(float).round(3),
+            sure[0].round(3),
+        )
+        return Located(rows[chosen.given[0] >= 0].drop_duplicates("time_s"), found, chosen.given[0])

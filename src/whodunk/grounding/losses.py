@@ -6,7 +6,7 @@ from torch import Tensor
 from whodunk.grounding.targets import NOBODY, UNKNOWN
 
 
-def gains(logits: Tensor, background: bool = True) -> Tensor:
+def log_odds(logits: Tensor, background: bool = True) -> Tensor:
     """What calling a candidate the actor takes off a frame's loss: [..., K, actions].
 
     With the background term that is loss(x, bg) - loss(x, a), in which the softmax cancels.

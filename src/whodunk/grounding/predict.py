@@ -1,15 +1,13 @@
-"""From each candidate's gains to one actor a frame."""
+"""From each candidate's log-odds to one actor a frame."""
 
 from dataclasses import dataclass
 
 import numpy as np
 
-JUMP = 1e-4  # the chance of going on as anybody at all, which gets a track through a cut
-
 
 @dataclass(frozen=True)
 class Prediction:
-    """Each is [..., T]. A frame without candidates has the candidate -1."""
+    """Each is [..., T]. A frame without an actor has the candidate -1."""
 
     given: np.ndarray  # the candidate when the action is known: eq. 8
     given_score: np.ndarray
@@ -17,39 +15,36 @@ class Prediction:
     free_action: np.ndarray
 
 
-def predict(
-    gains: np.ndarray, actions: np.ndarray, mask: np.ndarray, links: np.ndarray, track: bool
-) -> Prediction:
-    """For N clips: `gains` [N, T, K, actions], `mask` [N, T, K] and `links` [N, T - 1, K, K]."""
-    seen = mask.any(-1)
-    gains = np.where(mask[..., None], gains.astype(np.float32), -np.inf)
-    gains[~seen] = 0  # a path goes through an empty frame freely
-    totals = over_all_tracks(gains, links + JUMP) if track else gains
-    labelled = np.take_along_axis(totals, actions[:, None, None, None], -1)[..., 0]
-    given = labelled.argmax(-1)
-    own = np.take_along_axis(gains, actions[:, None, None, None], -1)[..., 0]
-    shares = np.exp(own - own.max(-1, keepdims=True))
-    score = np.take_along_axis(shares, given[..., None], -1)[..., 0] / shares.sum(-1)
-    free_action = totals.max(-2).argmax(-1)
-    return Prediction(
-        np.where(seen, given, -1),
-        np.where(seen, score, 0),
-        np.where(seen, totals.max(-1).argmax(-1), -1),
-        np.where(seen, free_action, -1),
-    )
+def predict(log_odds: np.ndarray, actions: np.ndarray, mask: np.ndarray, track: bool) -> Prediction:
+    """For N clips: `log_odds` [N, T, K, actions], `actions` [N] and `mask` [N, T, K]."""
+    totals = candidate_scores(log_odds, mask, track)
+    labelled = of_actions(totals, actions)
+    given, free = (_best(scores, mask, track) for scores in (labelled, totals.max(-1)))
+    score = np.take_along_axis(softmax(labelled), given[..., None], -1)[..., 0]
+    action = np.take_along_axis(totals.argmax(-1), free[..., None], -1)[..., 0]
+    return Prediction(given, np.where(given < 0, 0, score), free, np.where(free < 0, -1, action))
 
 
-def over_all_tracks(gains: np.ndarray, probabilities: np.ndarray) -> np.ndarray:
-    """The log weight of all tracks through each candidate, by the forward-backward algorithm."""
-    forward, backward = gains.copy(), np.zeros_like(gains)
-    steps = range(gains.shape[1] - 1)
-    for t in steps:
-        forward[:, t + 1] += _log_product(probabilities[:, t].swapaxes(1, 2), forward[:, t])
-    for t in reversed(steps):
-        backward[:, t] = _log_product(probabilities[:, t], gains[:, t + 1] + backward[:, t + 1])
-    return forward + backward
+def candidate_scores(log_odds: np.ndarray, mask: np.ndarray, track: bool) -> np.ndarray:
+    """With `track`, a person has his mean over the clip in every frame. Padding is lowest."""
+    present = mask[..., None]
+    scores = np.where(present, log_odds.astype(np.float32), 0)
+    if track:
+        scores = scores.sum(1, keepdims=True) / np.maximum(present.sum(1, keepdims=True), 1)
+    return np.where(present, scores, -1e4).astype(np.float32)
 
 
-def _log_product(matrices: np.ndarray, logs: np.ndarray) -> np.ndarray:
-    top = logs.max(1, keepdims=True)
-    return np.log(matrices @ np.exp(logs - top)) + top
+def of_actions(scores: np.ndarray, actions: np.ndarray) -> np.ndarray:
+    return np.take_along_axis(scores, actions[:, None, None, None], -1)[..., 0]
+
+
+def softmax(scores: np.ndarray) -> np.ndarray:
+    shares = np.exp(scores - scores.max(-1, keepdims=True))
+    return shares / shares.sum(-1, keepdims=True)
+
+
+def _best(scores: np.ndarray, mask: np.ndarray, track: bool) -> np.ndarray:
+    """With `track`, nobody stands in for an actor who left the picture, except after a cut."""
+    best = scores.argmax(-1)
+    beaten = (mask & (np.arange(mask.shape[-1]) != best[..., None])).any(1) & track
+    return np.where(mask.any(-1) & ~np.take_along_axis(beaten, best, 1), best, -1)

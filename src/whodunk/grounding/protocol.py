@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from itertools import islice
 from pathlib import Path
 from typing import Self
@@ -10,6 +10,7 @@ from typing import Self
 import numpy as np
 
 from whodunk.grounding.settings import ProtocolSettings
+from whodunk.grounding.variants import VARIANTS, Runs
 from whodunk.io.files import write_text
 
 
@@ -20,6 +21,7 @@ class Run:
     targets: dict[int, list[int]]  # of its supervised clips: all that it learns of any box
     pool: list[int]  # the clips of the second phase; empty for supervised only
     share: float = 1.0  # of the training clips
+    held_out: list[int] = field(default_factory=list)  # the training clips of its fold
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,7 @@ def plan_runs(
     training: np.ndarray,
     boxed: np.ndarray,
     targets: np.ndarray,
+    games: np.ndarray,
     settings: ProtocolSettings,
     seed: int,
 ) -> Plan:
@@ -82,17 +85,34 @@ def plan_runs(
                     pool = sorted(drawn[repeat] + others[:weak])
                     amounts.append(Run(repeat, levels[-1], boxes_of(drawn[repeat]), pool, share))
 
-    semi = [Run(run.repeat, run.level, run.targets, everything) for run in supervised]
-    runs = {
-        "supervised": supervised,
-        "semi": semi,
-        "attention": semi,
-        "amounts": amounts,
-        "no_background": supervised,
+    def with_all_boxes(held_out: np.ndarray) -> Run:
+        kept, left = training & ~held_out, np.flatnonzero(held_out).tolist()
+        known = boxes_of(np.flatnonzero(kept & boxed).tolist())
+        return Run(0, 0, known, np.flatnonzero(kept).tolist(), held_out=left)
+
+    folds = _folds(games, training & boxed, settings.folds)
+    kinds: dict[Runs, list[Run]] = {
+        "untrained": [Run(0, 0, {}, [])],
         "weak": [Run(repeat, 0, {}, everything) for repeat in range(settings.repeats)],
-        "final": [Run(0, 0, boxes_of(np.flatnonzero(training & boxed).tolist()), everything)],
+        "supervised": supervised,
+        "semi": [Run(run.repeat, run.level, run.targets, everything) for run in supervised],
+        "amounts": amounts,
+        # The last run has every box. The others leave out some games, to be scored on those.
+        "all_boxes": [with_all_boxes(fold) for fold in [*folds, np.zeros_like(training)]],
     }
+    runs = {name: kinds[variant.runs] for name, variant in VARIANTS.items()}
     return Plan(runs, drawn, limit if choices else "no training clip has a box")
+
+
+def _folds(games: np.ndarray, boxed: np.ndarray, count: int) -> list[np.ndarray]:
+    """The clips of each fold. Games with boxes are dealt out largest first, to even the folds."""
+    names, sizes = np.unique(games[boxed], return_counts=True)
+    count = min(count, len(names))
+    loads, dealt = np.zeros(count), np.zeros(len(names), int)
+    for game in np.argsort(-sizes, kind="stable") if count > 1 else ():
+        dealt[game] = loads.argmin()
+        loads[dealt[game]] += sizes[game]
+    return [np.isin(games, names[dealt == fold]) for fold in range(count) if count > 1]
 
 
 def _draws(clips: np.ndarray, size: int, rng: np.random.Generator) -> Iterator[np.ndarray]:

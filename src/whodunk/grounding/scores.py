@@ -13,10 +13,12 @@ from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.protocol import Plan, Run
 from whodunk.grounding.stages import load_study, read_predictions
 from whodunk.grounding.targets import Truth
+from whodunk.grounding.variants import VARIANTS
 
 SETTINGS = ("transductive", "inductive")
 COLUMNS = ["model", "level", "share", "repeat", "measure", "setting", "action"]
 ALL_ACTIONS = ""
+ONE_MODEL = ("untrained", "all_boxes")  # runs that do not depend on a repeat's draw
 
 
 @dataclass(frozen=True)
@@ -47,23 +49,34 @@ class GroundingResults:
             for setting in SETTINGS:
                 scored = self.scored(setting, run.repeat)
                 frames = np.bincount(self.clips.actions, scored.sum(1))
-                right = np.bincount(self.clips.actions, (hits * scored).sum(1))
+                right = np.bincount(self.clips.actions, np.where(scored, hits, 0).sum(1))
                 counts = zip(self.clips.classes, right, frames, strict=True)
                 rows += [
                     [model, run.level, run.share, run.repeat, measure, setting, name, r / n, int(n)]
                     for name, r, n in [*counts, (ALL_ACTIONS, right.sum(), frames.sum())]
-                    if n
+                    if n and not np.isnan(r)
                 ]
         return pd.DataFrame(rows, columns=[*COLUMNS, "accuracy", "frames"])
 
+    def unseen_hits(self, variant: str) -> np.ndarray:
+        """[clips, T] by the last run. A clip whose boxes it saw is scored by its fold, or NaN."""
+        runs, given = self.plan.runs[variant], self.predictions[variant]["given"]
+        hits = self.truth.hits(given[-1]).astype(float)
+        hits[list(runs[-1].targets)] = np.nan
+        for run, chosen in zip(runs, given, strict=True):
+            hits[run.held_out] = self.truth.hits(chosen)[run.held_out]
+        return hits
+
     def _hits(self) -> Iterator[tuple[str, Run, str, np.ndarray]]:
         for variant, made in self.predictions.items():
-            for number, run in enumerate(self.plan.runs[variant]):
+            runs = self.plan.runs[variant]
+            for number, run in enumerate(runs if VARIANTS[variant].runs not in ONE_MODEL else []):
                 box = self.truth.hits(made["free"][number])
                 action = made["free_action"][number] == self.clips.actions[:, None]
                 yield variant, run, "given", self.truth.hits(made["given"][number])
                 for measure, hits in {"action": action, "box": box, "both": action & box}.items():
                     yield variant, run, measure, hits
-        for name, hits in baseline_hits(self.clips, self.truth).items():
+        single = {v: self.unseen_hits(v) for v in self.predictions if VARIANTS[v].runs in ONE_MODEL}
+        for name, hits in (baseline_hits(self.clips, self.truth) | single).items():
             for repeat in range(len(self.plan.drawn)):
                 yield name, Run(repeat, 0, {}, []), "given", hits

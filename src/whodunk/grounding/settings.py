@@ -6,20 +6,15 @@ from pydantic import Field, PositiveInt
 
 from whodunk.core.settings import Settings
 
-# Each is one job that trains all its runs together. `final` has every box of the training split.
-VARIANTS = ("supervised", "semi", "attention", "amounts", "no_background", "weak", "final")
-MODEL_NAMES = {
-    "supervised": "Supervised only",
-    "semi": "Semi-supervised",
-    "attention": "Semi-supervised with attention",
-}
-
 
 class ProtocolSettings(Settings):
     levels: list[PositiveInt] = Field(
         [1, 2, 3, 4, 5], min_length=1, description="Supervised clips a class, in Tables 1-3 and 5."
     )
     repeats: int = Field(5, ge=1, le=100, description="Draws of the supervised clips.")
+    folds: int = Field(
+        5, ge=0, le=20, description="Folds by game for the model with all boxes. 0 makes none."
+    )
     amounts: list[Annotated[float, Field(gt=0, lt=1)]] = Field(
         [0.268, 0.536], description="Shares of the training clips that Table 4 tries beside all."
     )
@@ -45,10 +40,11 @@ class GroundingSettings(Settings):
         128, ge=0, description="Principal components kept of each feature. 0 keeps it whole."
     )
     relative: bool = Field(True, description="Describe a candidate relative to its frame's others.")
-    cues: bool = Field(True, description="Add geometry, the ball and the basket.")
+    cues: bool = Field(True, description="Add the sport's cues: build, jump, ball and rim.")
     shared: bool = Field(True, description="Add one actor score that all actions share.")
     track: bool = Field(
-        True, description="Predict along tracks, where eq. 8 and 9 take each frame alone."
+        True,
+        description="The actor is one person through a clip. The paper chooses anew in each frame.",
     )
     finetune: bool = Field(False, description="Train the backbone too, a run at a time. For a GPU.")
     backbone_rate: float = Field(1e-5, gt=0, description="The backbone's rate when it is trained.")

@@ -9,6 +9,7 @@ import pandas as pd
 
 from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError
+from whodunk.grounding.confidence import confidence, evidence
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.predict import Prediction, predict
 from whodunk.grounding.protocol import Plan, plan_runs
@@ -26,16 +27,16 @@ def plan_study(clips: StoredClips, truth: Truth, settings: ProtocolSettings, see
         )
     actions = clips.table.action.to_numpy()
     boxed = truth.visible.sum(1) > 0
-    return plan_runs(actions, clips.training, boxed, truth.targets, settings, seed)
+    games = clips.table.game.to_numpy()
+    return plan_runs(actions, clips.training, boxed, truth.targets, games, settings, seed)
 
 
-def predict_actors(clips: StoredClips, gains_path: str | Path) -> dict[str, np.ndarray]:
+def predict_actors(clips: StoredClips, scores_path: str | Path) -> dict[str, np.ndarray]:
     """The fields of `Prediction` and `attention`, with a leading axis of runs, and `curves`."""
-    links = clips.array("links")
-    with store.read(gains_path, "gains") as trained:
-        track = store.settings_of(trained)["track"]
+    with store.read(scores_path, "gains") as trained:
+        track = store.settings_of(trained).get("track", False)
         runs = [
-            predict(gains, clips.actions, clips.mask, links, track) for gains in trained["gains"]
+            predict(log_odds, clips.actions, clips.mask, track) for log_odds in trained["gains"]
         ]
         made = {f.name: np.array([vars(run)[f.name] for run in runs]) for f in fields(Prediction)}
         return made | {name: trained[name][()] for name in ("attention", "curves")}
@@ -57,19 +58,22 @@ def chosen_boxes(boxes: np.ndarray, chosen: np.ndarray) -> np.ndarray:
     return np.where(chosen[..., None] >= 0, picked, np.nan)
 
 
-def list_actors(clips: StoredClips, truth: Truth, gains_path: str | Path) -> pd.DataFrame:
-    """A row for each frame of each clip, from the first run of a variant."""
-    first = {
-        name: values[0] for name, values in predict_actors(clips, gains_path).items() if len(values)
-    }
+def list_actors(clips: StoredClips, truth: Truth, scores_path: str | Path) -> pd.DataFrame:
+    """A row for each frame of each clip, from the last run of a variant."""
+    with store.read(scores_path, "gains") as trained:
+        about = trained["gains"][-1], clips.actions, clips.mask
+        chosen = predict(*about, store.settings_of(trained)["track"])
+        attention, signs = trained["attention"][-1], evidence(*about, clips.boxes, chosen.given)
+        sure = confidence(signs, trained["calibration"][()])
     times_s = clips.array("times_s")
     rows = clips.table.loc[clips.table.index.repeat(times_s.shape[1])].reset_index(drop=True)
     rows = rows.rename(columns={"time_s": "event_s"}).assign(time_s=times_s.ravel().round(4))
-    rows[CORNERS] = chosen_boxes(clips.boxes, first["given"]).reshape(-1, 4).astype(float).round(1)
+    rows[CORNERS] = chosen_boxes(clips.boxes, chosen.given).reshape(-1, 4).astype(float).round(1)
     measures = {
-        "score": first["given_score"],
-        "attention": first["attention"],
-        "iou": np.where(truth.visible, truth.overlap(first["given"]), np.nan),
+        "score": chosen.given_score,
+        "attention": attention,
+        "iou": np.where(truth.visible, truth.overlap(chosen.given), np.nan),
+        "confidence": np.where(chosen.given >= 0, sure[:, None], np.nan),
     }
     return rows.assign(**{name: v.ravel().astype(float).round(3) for name, v in measures.items()})
 

@@ -10,7 +10,8 @@ import pandas as pd
 
 from whodunk.grounding.baselines import CEILING
 from whodunk.grounding.scores import ALL_ACTIONS, COLUMNS, SETTINGS, GroundingResults
-from whodunk.grounding.settings import MODEL_NAMES, ProtocolSettings
+from whodunk.grounding.settings import ProtocolSettings
+from whodunk.grounding.variants import MODEL_NAMES, VARIANTS
 from whodunk.io.table import Table
 
 log = logging.getLogger(__name__)
@@ -98,9 +99,10 @@ class GroundingTables:
 
     def baselines(self) -> Table:
         rows = {n: self._both_settings(n, 0) for n in ("random", "largest box", "most central box")}
-        rows["purely weak"] = self._both_settings("weak", 0)
-        for model, name in MODEL_NAMES.items():
-            rows[name.lower()] = self._both_settings(model, self.top)
+        for name, variant in VARIANTS.items():
+            if variant.baseline:
+                level = self.top if variant.runs in ("supervised", "semi") else 0
+                rows[variant.title.lower()] = self._both_settings(name, level)
         rows[CEILING] = self._both_settings(CEILING, 0)
         caption = f"Baselines, beside the paper's models with {self._top_level()}."
         return self._table(self._by_setting(rows, "method"), caption, SETTINGS, every_level=False)

@@ -8,7 +8,8 @@ from typing import Self
 import numpy as np
 
 from whodunk.core.boxes import iou
-from whodunk.grounding.features.stored import StoredClips, concatenate
+from whodunk.grounding.features.stored import StoredClips
+from whodunk.io import store
 
 HIT_IOU = 0.5
 NOBODY = -1  # target of a boxed frame in which no candidate is the actor
@@ -23,7 +24,11 @@ class Truth:
 
     @classmethod
     def read(cls, paths: Sequence[str | Path], clips: StoredClips) -> Self:
-        boxes, annotated = (concatenate(paths, "truth", name) for name in ("boxes", "annotated"))
+        parts = []
+        for path in paths:
+            with store.read(path, "truth") as file:
+                parts.append((file["boxes"][()], file["annotated"][()]))
+        boxes, annotated = map(np.concatenate, zip(*parts, strict=True))
         return cls(boxes, annotated, iou(clips.boxes, boxes[:, :, None]) * clips.mask)
 
     @property

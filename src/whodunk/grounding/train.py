@@ -1,8 +1,9 @@
 """Burn-in on the supervised clips, then training on all, for a batch of runs."""
 
 import itertools
+import logging
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -10,7 +11,6 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from whodunk.core.progress import progress
 from whodunk.errors import UserError
 from whodunk.grounding import losses
 from whodunk.grounding.heads import Heads
@@ -21,6 +21,7 @@ from whodunk.io.files import atomic
 
 CURVE_POINTS = 40  # a phase
 CHECKPOINT_STEPS = 1000
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Task:
     mask: Tensor  # [clips, T, K]
     training_clips: int
     attention: bool
+    start: Mapping[str, float] | Path  # weights of cues, or a model
     settings: GroundingSettings
     seed: int
 
@@ -79,6 +81,7 @@ def train(
         if not sums.isfinite().all():
             raise UserError("Training diverged. Lower grounding.rate or grounding.backbone_rate.")
         done = first + len(batches)
+        log.info("Step %d of %d: loss %.3f", done, total, sums[0].mean() / len(batches))
         curves += [[run, done, *mean] for run, mean in enumerate((sums.T / len(batches)).tolist())]
         if checkpoint and (done // CHECKPOINT_STEPS > first // CHECKPOINT_STEPS or done == total):
             state = {"model": model.state_dict(), "optimiser": optimiser.state_dict()}
@@ -131,8 +134,7 @@ def _stretches(task: Task) -> Iterator[tuple[int, Tensor, bool, Tensor]]:
         orders = [_order(pool, steps, task, repeat) for repeat, pool in keys[::group]]
         batches = torch.from_numpy(np.stack(orders, 1)).to(task.mask.device)
         clips = torch.tensor([len(pool) for _, pool in keys], device=task.mask.device)
-        parts = batches.split(math.ceil(steps / CURVE_POINTS))
-        for part in progress(parts, len(parts), "parts trained" if weak else "parts of burn-in"):
+        for part in batches.split(math.ceil(steps / CURVE_POINTS)):
             yield first, part, weak, clips
             first += len(part)
 

@@ -4,8 +4,9 @@ import io
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import is_dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar, get_type_hints
 
 import h5py
 import pandas as pd
@@ -13,8 +14,10 @@ import pandas as pd
 from whodunk.errors import UserError
 from whodunk.io.files import atomic
 
-FORMAT_VERSION = 1
-ONLY_ROUNDING = {"features.int8"}  # settings that do not set files and models apart
+Record = TypeVar("Record")
+FORMAT_VERSION = 2
+# Settings that change how well or how fast something is measured, but not what it means.
+COMPATIBLE = {"features.int8", "detect.height", "detect.rate_hz"}
 
 
 @contextmanager
@@ -78,13 +81,13 @@ def settings_of(file: h5py.File) -> dict[str, Any]:
 
 
 def differences(ours: Mapping[str, Any], theirs: Mapping[str, Any], prefix: str = "") -> list[str]:
-    """The settings that differ, by their dotted names."""
+    """Those of `ours` that differ in `theirs`, by their dotted names."""
     found = []
-    for key in sorted({*ours, *theirs}):
-        a, b = ours.get(key), theirs.get(key)
+    for key in sorted(ours):
+        a, b = ours[key], theirs.get(key)
         if isinstance(a, Mapping) and isinstance(b, Mapping):
             found += differences(a, b, f"{prefix}{key}.")
-        elif a != b and prefix + key not in ONLY_ROUNDING:
+        elif a != b and prefix + key not in COMPATIBLE:
             found.append(f"{prefix}{key} is {b!r}, not {a!r}")
     return found
 
@@ -104,5 +107,24 @@ def read_table(file: h5py.File, name: str) -> pd.DataFrame:
         {
             column: (data.asstr() if h5py.check_string_dtype(data.dtype) else data)[()]
             for column, data in file[name].items()
+        }
+    )
+
+
+def write_record(group: h5py.Group, record: Any) -> None:
+    """A dataclass of arrays and other such dataclasses, with a dataset a field."""
+    for name, value in vars(record).items():
+        if is_dataclass(value):
+            write_record(group.create_group(name), value)
+        else:
+            group[name] = value
+
+
+def read_record(group: h5py.Group, kind: type[Record]) -> Record:
+    types = get_type_hints(kind)
+    return kind(
+        **{
+            name: read_record(item, types[name]) if isinstance(item, h5py.Group) else item[()]
+            for name, item in group.items()
         }
     )

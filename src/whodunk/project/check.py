@@ -19,28 +19,30 @@ from whodunk.io.sheets.box_tracks import timed_boxes
 from whodunk.io.sheets.cells import is_game_id
 from whodunk.io.video.read import Video
 from whodunk.io.video.write import find_ffmpeg
-from whodunk.project.config import Config, load_config, read_config, read_given
+from whodunk.project.config import Config, load_config, read_config
 from whodunk.project.files import file_problems
 from whodunk.project.footage import footage_problems
 from whodunk.project.guards import folder_problems, refuse_forgotten_sheet
-from whodunk.project.sport import settle_sport
+from whodunk.project.layers import Layers
+from whodunk.project.sport_choice import settle_sport
+from whodunk.project.sports import BUILT_IN_ACTIONS
 
 MAX_UNDECODED_S = 2.0  # at the end of a video
 log = logging.getLogger(__name__)
 
 
-def check_project(configfile: Path | None = None) -> tuple[Sheets | None, list[str]]:
+def check_project(layers: Layers) -> tuple[Sheets | None, list[str]]:
     """The sheets' good rows, if there are sheets, and a line for each problem."""
     problems: list[str] = []
     sheets = None
     with _noting(problems):
         find_ffmpeg()
     with _noting(problems):
-        config = _usable_config(configfile, problems)
+        config = _usable_config(layers, problems)
         if config.data is None:
             refuse_forgotten_sheet()
         else:
-            sheets = read_good_rows(config.data, problems)
+            sheets = read_good_rows(config.data, problems, BUILT_IN_ACTIONS)
             problems += [*folder_problems(config, sheets), *file_problems(sheets)]
             problems += _training_problems(config, sheets)
             games = sheets.videos.groupby("game", sort=False)
@@ -61,11 +63,11 @@ def _noting(problems: list[str], where: str = "") -> Iterator[None]:
         problems += [where + line for line in str(error).splitlines()]
 
 
-def _usable_config(configfile: Path | None, problems: list[str]) -> Config:
+def _usable_config(layers: Layers, problems: list[str]) -> Config:
     """A wrong setting is no reason to leave the sheets unchecked."""
-    given = read_given(configfile)
+    given = layers.given()
     with _noting(problems):
-        return read_config(configfile)
+        return read_config(layers)
     paths = {key: str(given.get(key) or "") for key in ("data", "results", "model")}
     return load_config(paths | {"allow_copies": given.get("allow_copies") is True})
 

@@ -2,11 +2,10 @@
 
 import difflib
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-import yaml
 from pydantic import Field, ValidationError, field_validator
 
 from whodunk.basketball.plays.settings import PlaysSettings
@@ -17,12 +16,13 @@ from whodunk.errors import UserError
 from whodunk.grounding.clip_settings import ClipSettings
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
+from whodunk.project.layers import Layers
+from whodunk.project.sports import SPORTS, SportName
+from whodunk.shipped.settings import ShippedSettings
 from whodunk.tubes.settings import TubeSettings
 from whodunk.tubes.study_settings import PmilSettings
-from whodunk.vision.detection.settings import DETR, SHIPPED, DetectSettings
+from whodunk.vision.detection.settings import DetectSettings
 
-Sport = Literal["basketball", "generic"]
-CONFIG_FILE = Path("config.yaml")  # of the folder in which whodunk runs
 PAPER: dict[str, dict[str, Any]] = {
     "detect": {"candidates": 10},
     "features": {"backbone": "alexnet", "crop_px": [256, 256], "context": 0, "bands": 0},
@@ -41,18 +41,14 @@ DEMO: dict[str, dict[str, Any]] = {
     },
     "pmil": {"paper": {"frames": 1, "size": 128}, "best": {"frames": 1, "size": 84}},
 }
-_YAML_RULES = (
-    "Write each setting once as `name: value`, indent a section's lines alike, "
-    "and put odd text in single quotes."
-)
 
 
 class Config(Settings):
     data: Path | None = Field(None, description="The folder with the sheets. None runs the demo.")
-    sport: Sport | None = Field(
+    sport: SportName | None = Field(
         None,
-        description="Chooses the detector, unless `detect.model` does: the shipped one for "
-        "basketball, and DETR for any other sport. Left empty, it [follows from the "
+        description="Chooses the cues, and the defaults of `detect`: the shipped detector and ball "
+        "finder for basketball, and DETR for any other sport. Left empty, it [follows from the "
         "sheets](footage.md#any-sport).",
     )
     name: str = Field("", description="What tables call the data. By default, its folder's name.")
@@ -78,21 +74,20 @@ class Config(Settings):
     grounding: GroundingSettings = GroundingSettings()
     tubes: TubeSettings = TubeSettings()
     pmil: PmilSettings = PmilSettings()
+    shipped: ShippedSettings = ShippedSettings()
     demo: DemoSettings = DemoSettings()
 
     @property
     def sheets_folder(self) -> Path:
         return self.data or self.results / "demo"
 
-    def for_sport(self, sport: Sport) -> "Config":
-        """With that sport, and a detector that fits it and the recipe unless one was chosen."""
-        if "model" in self.detect.model_fields_set:
-            model = self.detect.model
-        elif self.recipe == "paper" and self.detect.training.labels:
-            model = str(self.results / "models/detector.safetensors")
-        else:
-            model = SHIPPED if sport == "basketball" else DETR
-        detect = self.detect.model_copy(update={"model": model})
+    def for_sport(self, sport: SportName) -> "Config":
+        """With that sport, and its defaults for the settings of `detect` that were not chosen."""
+        defaults = dict(SPORTS[sport].detect)
+        if self.recipe == "paper" and self.detect.training.labels:
+            defaults["model"] = str(self.results / "models/detector.safetensors")
+        unset = {k: v for k, v in defaults.items() if k not in self.detect.model_fields_set}
+        detect = self.detect.model_copy(update=unset)
         return self.model_copy(update={"sport": sport, "detect": detect})
 
     @field_validator("data", "results", "model")
@@ -101,62 +96,37 @@ class Config(Settings):
         return path and Path(os.path.expanduser(path))
 
 
-def read_config(path: str | Path | None = None) -> Config:
-    """The settings of a file. Without one, those of this folder's config.yaml, or the defaults."""
-    given = read_given(path)
-    try:
-        return load_config(given)
-    except UserError as error:
-        lines = (f"{path or CONFIG_FILE}: {line}" for line in str(error).splitlines())
-        raise UserError("\n".join(lines)) from None
+def read_config(layers: Layers, demo: bool = True) -> Config:
+    """A message names the layer that holds the wrong setting."""
+    return load_config(layers.given(), demo, layers.named())
 
 
-def read_given(path: str | Path | None = None) -> dict[str, Any]:
-    """What a config file says, before defaults and checks."""
-    if path is None and not CONFIG_FILE.exists():
-        return {}
-    path = Path(path or CONFIG_FILE)
-    try:
-        given = yaml.load(path.read_text(encoding="utf-8-sig").expandtabs(), _OnceLoader)
-    except OSError as error:
-        raise UserError(f"{path} cannot be read ({error.strerror}). Check its name.") from None
-    except UnicodeDecodeError:
-        raise UserError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
-    except yaml.MarkedYAMLError as error:
-        line = error.problem_mark.line + 1 if error.problem_mark else 1
-        raise UserError(f"{path}, line {line}: {error.problem}. {_YAML_RULES}") from None
-    except (yaml.YAMLError, ValueError) as error:  # a control character, or a date like 2024-13-1
-        raise UserError(f"{path}: {str(error).splitlines()[0]}. {_YAML_RULES}") from None
-    if not isinstance(given, dict | None):
-        raise UserError(f"{path} holds no settings. {_YAML_RULES}")
-    return given or {}
-
-
-class _OnceLoader(yaml.SafeLoader):
-    """PyYAML keeps the last of two equal keys, which would silently drop a whole section."""
-
-    def construct_mapping(self, node: yaml.MappingNode, deep: bool = False) -> dict[Any, Any]:
-        lines: dict[str, int] = {}
-        for key, _ in node.value:
-            if (name := str(key.value)) in lines:
-                problem = f"`{name}` is already set on line {lines[name]}"
-                raise yaml.MarkedYAMLError(problem=problem, problem_mark=key.start_mark)
-            lines[name] = key.start_mark.line + 1
-        return super().construct_mapping(node, deep)
-
-
-def load_config(given: Mapping[str, Any]) -> Config:
-    """`given` overrides the recipe's presets. The demo's apply only where there is no `data`."""
+def load_config(
+    given: Mapping[str, Any], demo: bool = True, origins: Sequence[tuple[str, Any]] = ()
+) -> Config:
+    """`given` overrides the recipe's presets, and with `demo` and no `data` the demo's too."""
     # A section whose lines are all commented out reads as None.
     given = {k: v for k, v in given.items() if v not in (None, "") or k not in Config.model_fields}
-    for preset, applies in ((PAPER, given.get("recipe") == "paper"), (DEMO, "data" not in given)):
+    presets = (PAPER, given.get("recipe") == "paper"), (DEMO, demo and "data" not in given)
+    for preset, applies in presets:
         for name, values in preset.items():
             if applies and isinstance(section := given.get(name, {}), Mapping):
                 given[name] = {**values, **section}
     try:
         return Config.model_validate(given)
     except ValidationError as error:
-        raise UserError("\n".join(map(_explain, error.errors()))) from None
+        lines = (_origin(fault["loc"], origins) + _explain(fault) for fault in error.errors())
+        raise UserError("\n".join(lines)) from None
+
+
+def _origin(keys: Sequence[str | int], origins: Sequence[tuple[str, Any]]) -> str:
+    for name, layer in reversed(origins):
+        for key in keys:
+            if isinstance(layer, Mapping):
+                layer = layer.get(key, ...)
+        if layer is not ...:
+            return f"{name}: "
+    return ""
 
 
 def _explain(problem: Mapping[str, Any]) -> str:

@@ -14,10 +14,12 @@ from whodunk.io.files import write_text
 from whodunk.io.sheets import read_good_rows
 from whodunk.io.sheets.columns import COLUMNS
 from whodunk.io.sheets.grid import read_grid
-from whodunk.project.config import CONFIG_FILE, Sport, read_config, read_given
+from whodunk.project.config import load_config
 from whodunk.project.games import ESPN_ID, guess_game
 from whodunk.project.launch import workflow_root
-from whodunk.project.sport import infer_sport
+from whodunk.project.layers import CONFIG_FILE, read_given
+from whodunk.project.sport_choice import infer_sport
+from whodunk.project.sports import SportName
 
 VIDEO_SUFFIXES = {".avi", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".ts"}
 VIDEO_SUFFIXES |= {".flv", ".mxf", ".webm", ".wmv"}
@@ -25,7 +27,7 @@ PLAYS_SUFFIXES = (".json", ".html")
 TEST_EVERY = 3  # the paper tests on 6 games of 19
 
 
-def start_project(folder: Path, footage: Path | None = None, sport: Sport | None = None) -> int:
+def start_project(folder: Path, footage: Path | None = None, sport: SportName | None = None) -> int:
     """Add what `folder` lacks, never overwriting anyone's work. Returns the videos listed."""
     sheet, config = folder / "videos.csv", folder / CONFIG_FILE
     if sport and not _is_untouched(config) and read_given(config).get("sport") != sport:
@@ -87,7 +89,7 @@ def _saved_plays(video: Path, folder: Path) -> str:
     return next((_as_listed(file, folder) for file in files if file.is_file()), "")
 
 
-def _write_config(path: Path, has_videos: bool, sport: Sport) -> None:
+def _write_config(path: Path, has_videos: bool, sport: SportName) -> None:
     text = _template().replace("\nsport:\n", f"\nsport: {sport}\n")
     write_text(path, text.replace("\ndata:\n", "\ndata: .\n") if has_videos else text)
 
@@ -105,11 +107,14 @@ def _template() -> str:
     return (workflow_root() / CONFIG_FILE).read_text(encoding="utf-8")
 
 
-def _sport_of(folder: Path) -> Sport:
+def _sport_of(folder: Path) -> SportName:
     """That of an earlier `init`, or else what the sheets suggest."""
-    if (folder / CONFIG_FILE).exists() and (sport := read_config(folder / CONFIG_FILE).sport):
-        return sport
-    return infer_sport(read_good_rows(folder, []))[0]
+    path = folder / CONFIG_FILE
+    given = read_given(path) if path.exists() else {}
+    return (
+        load_config(given, origins=[(str(path), given)]).sport
+        or infer_sport(read_good_rows(folder, []))[0]
+    )
 
 
 def _as_listed(path: Path, folder: Path) -> str:

@@ -5,6 +5,7 @@ import gc
 import logging
 import os
 import re
+import shutil
 import signal
 import sys
 import threading
@@ -97,6 +98,9 @@ def cause_of_failure(log: str | Path) -> str:
     )
 
 
-def fingerprint(snakemake: Any) -> str:
-    """Equal only between attempts at the very same job, which may share a checkpoint."""
-    return digest(repr([list(snakemake.params), [stamp(path) for path in snakemake.input]]))
+@contextmanager
+def checkpoints(snakemake: Any) -> Iterator[Path]:
+    """A folder that only attempts at the very same job share. It is removed once one succeeds."""
+    own = Path(snakemake.config["results"], "checkpoints", snakemake.rule, *snakemake.wildcards)
+    yield own / digest(repr([list(snakemake.params), [stamp(path) for path in snakemake.input]]))
+    shutil.rmtree(own, ignore_errors=True)

@@ -1,12 +1,14 @@
 """Starting Snakemake on the workflow that came with this installation."""
 
-import itertools
+import json
 import os
 import shlex
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import NoReturn
+
+from whodunk.project.layers import ASSIGNMENTS_VARIABLE, Layers
 
 PACKAGE = Path(__file__).resolve().parents[1]
 _SETS_CORES = ("-c", "--cores", "-j", "--jobs", "-e", "--executor", "--profile")
@@ -18,20 +20,19 @@ def workflow_root() -> Path:
     return packaged if packaged.is_dir() else PACKAGE.parents[1]
 
 
-def snakemake_command(arguments: Sequence[str]) -> list[str]:
+def snakemake_command(arguments: Sequence[str], files: Sequence[str | Path] = ()) -> list[str]:
     chosen = "SNAKEMAKE_PROFILE" in os.environ or any(a.startswith(_SETS_CORES) for a in arguments)
     cores = [] if chosen else ["--cores", "all"]
-    snakefile = str(workflow_root() / "Snakefile")
-    return [sys.executable, "-m", "snakemake", "--snakefile", snakefile, *cores, *arguments]
+    layers = ["--configfile", *map(str, files)] if files else []
+    snakefile = ["--snakefile", str(workflow_root() / "Snakefile")]
+    return [sys.executable, "-m", "snakemake", *layers, *snakefile, *cores, *arguments]
 
 
-def run_workflow(arguments: Sequence[str]) -> NoReturn:
+def run_workflow(arguments: Sequence[str], layers: Layers) -> NoReturn:
     """Become Snakemake, so that signals and the exit status are its own."""
-    for path in _config_files(arguments):  # Snakemake would answer some faults with a traceback
-        from whodunk.project.config import read_given
-
-        read_given(path)
-    os.execv(sys.executable, snakemake_command(arguments))
+    layers.given()  # Snakemake would answer some faults with a traceback
+    os.environ[ASSIGNMENTS_VARIABLE] = json.dumps(layers.assignments)
+    os.execv(sys.executable, snakemake_command(arguments, layers.files))
 
 
 def name_python_plainly() -> None:
@@ -39,13 +40,3 @@ def name_python_plainly() -> None:
     if shlex.quote(sys.executable) != sys.executable:
         folder, sys.executable = os.path.split(sys.executable)
         os.environ["PATH"] = os.pathsep.join([folder, *os.get_exec_path()])
-
-
-def _config_files(arguments: Sequence[str]) -> list[str]:
-    files: list[str] = []
-    for at, argument in enumerate(arguments, 1):
-        option, _, value = argument.partition("=")
-        if option in ("--configfile", "--configfiles"):
-            following = itertools.takewhile(lambda text: text[:1] != "-", arguments[at:])
-            files += [value] if value else following
-    return files

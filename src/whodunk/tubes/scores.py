@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy.special import expit
 
-from whodunk.core.metrics import Detection, average_precision, msero
 from whodunk.tubes.arrayfile import Arrays, read_arrays
+from whodunk.tubes.metrics import Detection, average_precision, msero
 from whodunk.tubes.predictions import Predictions
 from whodunk.tubes.study_settings import TUBE_VARIANTS
 

@@ -10,7 +10,7 @@ from selenium.webdriver.support.select import Select
 
 from whodunk.apps.report import gallery as page_gallery
 from whodunk.apps.report.page import Results, write_page
-from whodunk.grounding.settings import MODEL_NAMES
+from whodunk.grounding.variants import MODEL_NAMES
 from whodunk.io.table import Table
 
 BASELINES = ["random", "most central box", "purely weak", "detector's ceiling"]

@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from whodunk.core.provenance import digest, stamp
-from whodunk.grounding.features.motion import follow, link_costs
-from whodunk.grounding.framefile import read_clips
+from whodunk.grounding.candidates import read_candidates
 from whodunk.io import store
 from whodunk.io.csvfile import read_csv
 
@@ -32,20 +31,18 @@ class Clip:
         with store.read(self.frames_path, "frames") as file:
             return bytes(file["jpeg"][self.row, frame])
 
-    def candidates(self) -> tuple[np.ndarray, np.ndarray]:
-        """Boxes [T, K, 4], NaN for padding, and who each is in every frame [T, K, T]."""
-        path, count = candidates_path(self.frames_path), len(self.times_s)
+    def candidates(self) -> np.ndarray:
+        """Boxes [T, K, 4], with NaN for padding. Each of the K is one person throughout."""
+        path = detections_path(self.frames_path)
         if path is None:
-            return np.zeros((count, 0, 4)), np.zeros((count, 0, count), int)
-        with store.read(path, "candidates") as file:
-            boxes, mask = file["boxes"][self.row].astype(float), file["mask"][self.row]
-        pictures = next(read_clips(self.frames_path, [self.row])).images
-        return np.where(mask[..., None], boxes, np.nan), follow(link_costs(boxes, mask, pictures))
+            return np.zeros((len(self.times_s), 0, 4))
+        found = read_candidates(path, self.row, self.times_s)
+        return np.where(found.mask[..., None], found.boxes.astype(float), np.nan)
 
 
-def candidates_path(frames_path: Path) -> Path | None:
+def detections_path(frames_path: Path) -> Path | None:
     """None until detection has seen these very frames."""
-    path = frames_path.parent.with_name("candidates") / frames_path.name
+    path = frames_path.parent.with_name("detections") / frames_path.name
     return path if path.exists() and path.stat().st_mtime >= frames_path.stat().st_mtime else None
 
 

@@ -7,6 +7,7 @@ import pandas as pd
 
 from whodunk.core.actions import in_order
 from whodunk.core.provenance import digest
+from whodunk.project.sports import BUILT_IN_ACTIONS
 
 NEEDED, TEST, SPARE, DONE = range(4)
 
@@ -34,7 +35,7 @@ def most_useful_first(clips: pd.DataFrame, wanted: int) -> pd.DataFrame:
 
 def progress_by_class(clips: pd.DataFrame, wanted: int) -> list[dict[str, Any]]:
     found = []
-    for action in in_order(clips.action):
+    for action in in_order(clips.action, BUILT_IN_ACTIONS):
         train, test = (
             clips[(clips.action == action) & (clips.split == s)] for s in ("train", "test")
         )

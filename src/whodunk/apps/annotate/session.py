@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from whodunk.apps.annotate.clips import Clip, candidates_path, read_game, read_guesses
+from whodunk.apps.annotate.clips import Clip, detections_path, read_game, read_guesses
 from whodunk.apps.annotate.labels import COLUMNS, Mark, VideoLabels
 from whodunk.apps.annotate.marking import mark_frames
 from whodunk.apps.annotate.order import most_useful_first, progress_by_class
@@ -23,6 +23,7 @@ from whodunk.io.sheets import read_sheets
 from whodunk.io.sheets.box_tracks import SAME_MOMENT_S
 from whodunk.io.sheets.edit import Snapshot, read_content, replace_content
 from whodunk.io.video.read import Video
+from whodunk.project.sports import BUILT_IN_ACTIONS
 
 PREPARE = "whodunk run --until detect_players"
 MAX_UNDO = 100
@@ -85,16 +86,15 @@ class Session:
         return clip
 
     def describe(self, clip: Clip) -> dict[str, Any]:
-        boxes, same = clip.candidates()
+        boxes = clip.candidates()
         guess = self.guesses.get(clip.name)
         shown = ("name", "video", "action", "player", "event_s", "size", "version")
         return {name: getattr(clip, name) for name in shown} | {
             "split": self.videos[clip.video].split,
             "times_s": clip.times_s.tolist(),
             "candidates": [_listed(frame) for frame in boxes],
-            "same": same.tolist(),
             "guess": None if guess is None else _listed(guess[CORNERS].to_numpy()),
-            "note": "" if candidates_path(clip.frames_path) else f"For candidates: {PREPARE}",
+            "note": "" if detections_path(clip.frames_path) else f"For candidates: {PREPARE}",
             **self.state(clip),
         }
 
@@ -185,7 +185,7 @@ class Session:
     def _read_sheets(self) -> None:
         """Row ids start anew here, so all that holds one is replaced together, or not at all."""
         seen = {self.data / name: read_content(self.data / name) for name in SHEETS}
-        sheets = read_sheets(self.data)
+        sheets = read_sheets(self.data, BUILT_IN_ACTIONS)
         boxes, events = (Snapshot.read(self.data / name) for name in ("boxes.csv", "events.csv"))
         if any(snapshot.content != seen[snapshot.path] for snapshot in (boxes, events)):
             raise UserError(f"A sheet in {self.data} changed while it was read. Try again.")

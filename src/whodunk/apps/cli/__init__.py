@@ -11,16 +11,31 @@ from typing import Any
 import typer
 from typer.core import TyperGroup, TyperOption
 
-from whodunk.apps.cli import align, annotate, detect, exchange, locate, plays, project, propose, ucf
+from whodunk.apps.cli import (
+    align,
+    annotate,
+    detect,
+    exchange,
+    locate,
+    plays,
+    project,
+    propose,
+    settings,
+    track,
+    ucf,
+)
 from whodunk.errors import UserError
 
 
 class Commands(TyperGroup):
-    """Refuses a repeated option that takes one value. Typer would keep the last without a word."""
+    """Takes the settings' options for all commands, and refuses a repeated option that takes one
+    value, of which Typer would keep the last without a word."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> tuple[str | None, Any, list[str]]:
         name, command, rest = super().resolve_command(ctx, args)
         assert command
+        command.epilog = settings.HELP
+        ctx.obj, rest = settings.take_layers(rest)
         trial = command.make_context(name, list(rest), ctx, resilient_parsing=True)
         *_, given = command.make_parser(trial).parse_args(list(rest))
         options = Counter(option for option in given if isinstance(option, TyperOption))
@@ -38,7 +53,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # importing rich would double the time of --help
 )
-for topic in (project, plays, align, detect, locate, annotate, exchange, propose, ucf):
+for topic in (project, plays, align, detect, track, locate, annotate, exchange, propose, ucf):
     app.add_typer(topic.app)
 
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from whodunk.apps.cli.settings import config_of
 from whodunk.errors import UserError
 
 if TYPE_CHECKING:
@@ -21,6 +22,7 @@ Scoreboard = Annotated[
 
 @app.command()
 def clock(
+    ctx: typer.Context,
     video: Annotated[Path, typer.Argument(help="A broadcast with a scoreboard.")],
     scoreboard: Scoreboard = None,
 ) -> None:
@@ -32,11 +34,15 @@ def clock(
     from whodunk.basketball.scoreboard.timemap import fit_map
     from whodunk.io.csvfile import write_csv
 
-    write_csv(fit_map(read_clock(video, _settings(scoreboard))).each_second(), sys.stdout)
+    write_csv(
+        fit_map(read_clock(video, _settings(config_of(ctx).align, scoreboard))).each_second(),
+        sys.stdout,
+    )
 
 
 @app.command()
 def align(
+    ctx: typer.Context,
     videos: Annotated[
         list[Path], typer.Argument(metavar="VIDEO...", help="The files of one game.")
     ],
@@ -51,16 +57,16 @@ def align(
     from whodunk.basketball.plays.load import load_shots
     from whodunk.io.csvfile import write_csv
 
-    settings = _settings(scoreboard)
-    write_csv(align_videos(videos, load_shots(plays), settings), sys.stdout)
+    config = config_of(ctx)
+    settings, shots = _settings(config.align, scoreboard), load_shots(plays, settings=config.plays)
+    write_csv(align_videos(videos, shots, settings), sys.stdout)
 
 
-def _settings(scoreboard: str | None) -> "AlignSettings":
-    from whodunk.basketball.settings import AlignSettings
-
+def _settings(settings: "AlignSettings", scoreboard: str | None) -> "AlignSettings":
+    if scoreboard is None:
+        return settings
     try:
-        corners = None if scoreboard is None else scoreboard.split(",")
-        return AlignSettings.model_validate({"scoreboard": corners})
+        return settings.model_validate(dict(settings) | {"scoreboard": scoreboard.split(",")})
     except ValueError:
         raise UserError(
             f"--scoreboard {scoreboard!r} is not a region. Give its top left and bottom right "

@@ -4,16 +4,16 @@ from typing import Annotated
 
 import typer
 
-from whodunk.apps.cli.plays import ConfigFile
+from whodunk.apps.cli.settings import config_of
 
 app = typer.Typer()
 
 
 @app.command()
 def annotate(
+    ctx: typer.Context,
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 0,
     browser: Annotated[bool, typer.Option(help="Open the page in your browser.")] = True,
-    configfile: ConfigFile = None,
 ) -> None:
     """Open a local page for picking each clip's actor.
 
@@ -30,9 +30,8 @@ def annotate(
 
     from whodunk.apps.annotate.server import open_server
     from whodunk.apps.annotate.session import Session
-    from whodunk.project.config import read_config
 
-    config = read_config(configfile)
+    config = config_of(ctx, demo=True)
     session = Session(config.sheets_folder, config.results, max(config.protocol.levels))
     server = open_server(session, port)
     address = f"http://{server.host}:{server.port}/"

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 import typer
 
-from whodunk.apps.cli.plays import ConfigFile
+from whodunk.apps.cli.settings import config_of
 
 app = typer.Typer()
 
@@ -15,6 +15,7 @@ Filter = Annotated[list[str] | None, typer.Option(help="Keep only these clips. M
 
 @app.command()
 def export(
+    ctx: typer.Context,
     kind: Annotated[Format, typer.Argument(metavar="FORMAT", help="One of those above.")],
     target: Annotated[Path, typer.Argument(metavar="FILE_OR_FOLDER", help="What to write.")],
     predicted: Annotated[
@@ -36,7 +37,6 @@ def export(
     overwrite: Annotated[
         bool, typer.Option("--overwrite", help="Replace the files of an earlier export.")
     ] = False,
-    configfile: ConfigFile = None,
 ) -> None:
     """Write boxes or predictions for another tool, or a highlight reel.
 
@@ -51,9 +51,8 @@ def export(
     Example: whodunk export reel threes.mp4 --player curry --action three-point
     """
     from whodunk.apps.exchange.exporting import Export
-    from whodunk.project.config import read_config
 
-    config = read_config(configfile)
+    config = config_of(ctx)
     given = {"player": player, "action": action, "team": team, "game": game, "split": split}
     filters = {column: texts for column, texts in given.items() if texts}
     asked = Export(config.sheets_folder, config.results, target, filters, made, overwrite)
@@ -71,6 +70,7 @@ def export(
 
 @app.command("import")
 def import_(
+    ctx: typer.Context,
     file: Annotated[Path, typer.Argument(help="CVAT's .xml or COCO's .json.")],
     video: Annotated[str | None, typer.Option(help="Its video, if the file does not say.")] = None,
     label: Annotated[
@@ -79,7 +79,6 @@ def import_(
     replace: Annotated[
         bool, typer.Option("--replace", help="Remove the other boxes of the file's videos.")
     ] = False,
-    configfile: ConfigFile = None,
 ) -> None:
     """Add the boxes of a CVAT or COCO file to boxes.csv.
 
@@ -88,11 +87,11 @@ def import_(
     from whodunk.apps.exchange.importing import import_boxes, read_boxes
     from whodunk.io.sheets import read_sheets
     from whodunk.io.sheets.edit import Snapshot
-    from whodunk.project.config import read_config
+    from whodunk.project.sports import BUILT_IN_ACTIONS
 
-    config = read_config(configfile)
+    config = config_of(ctx)
     before = Snapshot.read(config.sheets_folder / "boxes.csv")
-    sheets = read_sheets(config.sheets_folder)
+    sheets = read_sheets(config.sheets_folder, BUILT_IN_ACTIONS)
     found = read_boxes(file, sheets, video, label or [])
     edit = import_boxes(found, sheets, before, file, replace)
     added, removed = (len(rows) + len(edit.changed) for rows in (edit.added, edit.removed))

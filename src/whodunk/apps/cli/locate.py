@@ -1,18 +1,19 @@
 """The command that finds the actor in new footage."""
 
-import io
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from whodunk.errors import UserError
+from whodunk.apps.cli.settings import config_of
+from whodunk.apps.cli.text import print_each, seconds_of
 
 app = typer.Typer()
 
 
 @app.command()
 def locate(
+    ctx: typer.Context,
     video: Annotated[Path, typer.Argument(help="New footage.")],
     at: Annotated[
         list[str] | None,
@@ -38,25 +39,12 @@ def locate(
     import pandas as pd
 
     from whodunk import locate as finder
-    from whodunk.io.csvfile import write_csv
 
     if draw:
         finder.require_new(draw)  # before the long work
-    times_s = [_seconds(text) for text in at] if at else None
-    found: list[pd.DataFrame] = []
-    for rows in finder.locate_each(video, times_s, action, model, plays):
-        write_csv(rows, text := io.StringIO())
-        header, body = text.getvalue().split("\n", 1)
-        print(body if found else f"{header}\n{body}", end="", flush=True)
-        found.append(rows)
+    times_s = [seconds_of("--at", text) for text in at] if at else None
+    found = list(
+        print_each(finder.locate_each(video, times_s, action, model, plays, config_of(ctx)))
+    )
     if draw:
         finder.draw(video, pd.concat(found, ignore_index=True), draw)
-
-
-def _seconds(text: str) -> float:
-    from whodunk.io.sheets.cells import seconds
-
-    try:
-        return seconds(text.strip())
-    except ValueError as error:
-        raise UserError(f"--at {text!r} {error}.") from None

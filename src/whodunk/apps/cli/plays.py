@@ -1,24 +1,22 @@
 """Commands on play-by-play."""
 
 import sys
-from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from whodunk.apps.cli.settings import config_of
 from whodunk.errors import UserError
 
 app = typer.Typer()
 
 League = Literal["nba", "wnba", "mens-college-basketball", "womens-college-basketball"]
-ConfigFile = Annotated[
-    Path | None, typer.Option("--configfile", help="Settings to use in place of ./config.yaml.")
-]
 SHOWN = ["play_id", "period", "clock_s", "team", "player", "action", "made", "text"]
 
 
 @app.command()
 def plays(
+    ctx: typer.Context,
     source: Annotated[
         str, typer.Argument(metavar="FILE_OR_ID", help="A saved reply, a game id or its URL.")
     ],
@@ -26,7 +24,6 @@ def plays(
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Fetch the game again though it is saved.")
     ] = False,
-    configfile: ConfigFile = None,
 ) -> None:
     """List the shots of an ESPN game, with their classes.
 
@@ -34,14 +31,14 @@ def plays(
     """
     from whodunk.basketball.plays.load import load_shots
     from whodunk.io.csvfile import write_csv
-    from whodunk.project.config import read_config
 
-    shots = load_shots(source, team, read_config(configfile).plays, refresh)
+    shots = load_shots(source, team, config_of(ctx).plays, refresh)
     write_csv(shots[[*SHOWN, "uncertain", "doubt"]], sys.stdout)
 
 
 @app.command()
 def games(
+    ctx: typer.Context,
     team: Annotated[str, typer.Argument(help="An abbreviation, a nickname or a full name.")],
     date: Annotated[
         str | None, typer.Option(help="2016-01-18, 2016-01, or 2016-01-10..2016-02-05.")
@@ -50,7 +47,6 @@ def games(
         int | None, typer.Option(min=1900, max=2100, help="The year in which the season ends.")
     ] = None,
     league: Annotated[League, typer.Option(help="The team's league.")] = "nba",
-    configfile: ConfigFile = None,
 ) -> None:
     """List a team's finished games as rows for videos.csv.
 
@@ -58,9 +54,8 @@ def games(
     """
     from whodunk.basketball.plays.schedule import find_games, parse_days
     from whodunk.io.csvfile import write_csv
-    from whodunk.project.config import read_config
 
     when = parse_days(date) if date else season
     if when is None or (date and season):
         raise UserError("Give either --date or --season.")
-    write_csv(find_games(team, league, when, read_config(configfile).plays), sys.stdout)
+    write_csv(find_games(team, league, when, config_of(ctx).plays), sys.stdout)

@@ -6,8 +6,6 @@ from typing import Annotated, Literal
 
 import typer
 
-from whodunk.apps.cli.plays import ConfigFile
-
 app = typer.Typer()
 
 
@@ -50,7 +48,7 @@ def init(
 
 
 @app.command()
-def check(configfile: ConfigFile = None) -> None:
+def check(ctx: typer.Context) -> None:
     """List every problem in the project's inputs.
 
     It reads the settings, the sheets, both ends of each video and the saved play-by-play, compares
@@ -61,7 +59,7 @@ def check(configfile: ConfigFile = None) -> None:
     """
     from whodunk.project.check import check_project
 
-    sheets, problems = check_project(configfile)
+    sheets, problems = check_project(ctx.obj)
     if problems:
         typer.echo("\n".join(problems))
         typer.echo(f"Problems found: {len(problems)}.", err=True)
@@ -79,6 +77,7 @@ def check(configfile: ConfigFile = None) -> None:
 
 @app.command(context_settings={"ignore_unknown_options": True, "allow_interspersed_args": False})
 def run(
+    ctx: typer.Context,
     arguments: Annotated[
         list[str] | None,
         typer.Argument(metavar="ARGUMENTS", help="Passed on to Snakemake."),
@@ -94,8 +93,9 @@ def run(
       whodunk run --dry-run
       whodunk run results/tables/table3.tex
       whodunk run --cores 4 --configfile other.yaml
+      whodunk run --config grounding.prior=0
       whodunk run --profile profiles/slurm
     """
     from whodunk.project.launch import run_workflow
 
-    run_workflow(arguments or [])
+    run_workflow(arguments or [], ctx.obj)

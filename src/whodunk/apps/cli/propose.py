@@ -6,11 +6,14 @@ from typing import Annotated, Literal
 
 import typer
 
+from whodunk.apps.cli.settings import config_of
+
 app = typer.Typer()
 
 
 @app.command()
 def propose(
+    ctx: typer.Context,
     video: Annotated[Path, typer.Argument(help="A video of one action.")],
     method: Annotated[
         Literal["hvc", "atm", "adt", "person"],
@@ -26,7 +29,6 @@ def propose(
     """
     from whodunk.io.csvfile import write_csv
     from whodunk.tubes.propose import propose
-    from whodunk.tubes.settings import TubeSettings
 
-    tubes = propose(video, method, TubeSettings())
+    tubes = propose(video, method, config_of(ctx).tubes)
     write_csv(tubes[:max_tubes].to_table().round(1), sys.stdout)

@@ -15,11 +15,14 @@ from whodunk.core.actions import in_order
 from whodunk.io.files import atomic, write_text
 from whodunk.io.images import encode
 from whodunk.io.video.read import Video
+from whodunk.project.sports import BUILT_IN_ACTIONS
 
 
 def write_coco(path: Path, boxes: pd.DataFrame, library: Library, pictures: Path | None) -> None:
     """COCO has no hidden objects, so a picture lists those actors under `hidden`."""
-    categories = {name: number for number, name in enumerate(in_order(boxes.action), 1)}
+    categories = {
+        name: number for number, name in enumerate(in_order(boxes.action, BUILT_IN_ACTIONS), 1)
+    }
     images: dict[str, dict[str, Any]] = {}
     annotations: list[dict[str, Any]] = []
     for video, rows in boxes.groupby("video"):

@@ -19,6 +19,7 @@ from whodunk.core.actions import in_order
 from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError
 from whodunk.io.sheets.box_tracks import NEARBY_S
+from whodunk.project.sports import BUILT_IN_ACTIONS
 
 MAX_HIDDEN_FRAMES = 100_000  # each becomes a row
 SIDES = ("xtl", "ytl", "xbr", "ybr")
@@ -36,7 +37,7 @@ def write_cvat(path: Path, boxes: pd.DataFrame, footage: ListedVideo) -> None:
     SubElement(root, "version").text = "1.1"
     task = add(add(root, "meta"), "task", name=footage.name, size=count, mode="interpolation")
     labels = add(task, "labels")
-    for label in in_order(rows.action):
+    for label in in_order(rows.action, BUILT_IN_ACTIONS):
         attributes = add(add(labels, "label", name=label, type="rectangle"), "attributes")
         for name, (mutable, kind, default) in ATTRIBUTES.items():
             about = {"mutable": mutable, "input_type": kind, "default_value": default}

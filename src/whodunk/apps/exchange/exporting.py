@@ -21,6 +21,7 @@ from whodunk.errors import UserError
 from whodunk.io.csvfile import read_csv, write_csv
 from whodunk.io.sheets import read_sheets
 from whodunk.io.sheets.columns import COLUMNS
+from whodunk.project.sports import BUILT_IN_ACTIONS
 
 
 class Export:
@@ -40,7 +41,7 @@ class Export:
     ) -> None:
         self.results, self.target, self.filters, self.made = results, target, filters, made
         self.overwrite = overwrite
-        self.sheets = read_sheets(data)
+        self.sheets = read_sheets(data, BUILT_IN_ACTIONS)
         self.library = Library(self.sheets)
 
     def cvat(self, predicted: bool) -> None:
@@ -59,7 +60,9 @@ class Export:
         )
 
     def ava(self) -> None:
-        classes = in_order(read_predictions(self.results).action)  # the same ids under any filter
+        classes = in_order(
+            read_predictions(self.results).action, BUILT_IN_ACTIONS
+        )  # the same ids under any filter
         path = self._file(".csv")
         label_map = path.with_suffix(".pbtxt")
         self._require_writable([label_map])

@@ -14,12 +14,13 @@ from whodunk.apps.exchange.coco import read_coco
 from whodunk.apps.exchange.cvat import read_cvat
 from whodunk.apps.exchange.library import Library, ListedVideo
 from whodunk.apps.exchange.pictures import REMEDY
-from whodunk.core.actions import BASKETBALL, action_key
+from whodunk.core.actions import action_key
 from whodunk.core.boxes import CORNERS, area, clip_to, sizes
 from whodunk.errors import UserError, raise_together
 from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.box_tracks import MIN_INSIDE
 from whodunk.io.sheets.edit import Edit, Snapshot, replace_content
+from whodunk.project.sports import BUILT_IN_ACTIONS
 
 MAX_BYTES = 200_000_000
 SAME_PX = 0.011  # CVAT keeps two decimals
@@ -70,7 +71,7 @@ def _of_actors(
         return [box for box in found if box.label in labels]
     remedy = f"Name the actor's label with --label. It has: {', '.join(known)}."
     # An export labels each actor by the action. Any other label beside those may be the ball.
-    actions = {*BASKETBALL, UNNAMED, *sheets.events.action, *sheets.videos.action}
+    actions = {*BUILT_IN_ACTIONS, UNNAMED, *sheets.events.action, *sheets.videos.action}
     if len(known) > 1 and set(map(action_key, known)) - set(map(action_key, actions)):
         raise UserError(f"{path} has several labels, and all would count as actors. {remedy}")
     # Boxes that were not exported from here may well show every player.

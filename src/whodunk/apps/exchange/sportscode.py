@@ -10,6 +10,7 @@ from whodunk.apps.exchange.library import ListedVideo
 from whodunk.apps.exchange.xmlfile import add, write_xml
 from whodunk.core.actions import in_order
 from whodunk.core.boxes import CORNERS
+from whodunk.project.sports import BUILT_IN_ACTIONS
 
 
 def write_sportscode(
@@ -32,7 +33,7 @@ def write_sportscode(
             if text:
                 add(instance, "label", group=group, text=text)
     rows = add(root, "ROWS")
-    for number, action in enumerate(in_order(releases.action)):
+    for number, action in enumerate(in_order(releases.action, BUILT_IN_ACTIONS)):
         colour = [round(65535 * share) for share in to_rgb(f"C{number % 10}")]
         add(rows, "row", code=action, **dict(zip("RGB", colour, strict=True)))
     write_xml(path, root)

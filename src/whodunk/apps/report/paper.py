@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
-from whodunk.grounding.settings import MODEL_NAMES
+from whodunk.grounding.variants import MODEL_NAMES
 from whodunk.io.table import Table
 
 LEVELS = [1, 2, 3, 4, 5]

@@ -124,15 +124,12 @@ def _search(footage: ClockedVideo, shots: pd.DataFrame, settings: AlignSettings)
 
 
 def _look(video: Video, actions: list[str], windows: list[Window], speed: float) -> list[Release]:
-    """Flights first. The detector costs far more, so it sees only what they leave in doubt."""
-    flights = [
-        flight
-        for start_s, end_s in _stretches(windows, speed)
-        for flight in find_flights(find_spots(video, start_s, end_s, speed), speed)
-    ]
+    """Flights first. The detector sees only what they leave in doubt."""
+    spots = [find_spots(video, *stretch, speed) for stretch in _stretches(windows, speed)]
+    flights = [flight for part in spots for flight in find_flights(part, speed)]
     releases = choose_releases(actions, windows, flights, speed)
     windows = [
-        weigh_by_rim(video, window, FLIGHT_S[action], speed)
+        weigh_by_rim(video, window, spots, FLIGHT_S[action], speed)
         if action in AT_THE_RIM and not release.seen and release.presence >= MIN_PRESENCE
         else window
         for action, window, release in zip(actions, windows, releases, strict=True)

@@ -6,10 +6,10 @@ from whodunk.core.settings import Settings
 
 
 class FeatureSettings(Settings):
-    backbone: str = Field(
+    backbone: str | None = Field(
         "facebook/dinov2-small",
         description="DINOv2 or a timm CNN (`timm/vgg16.tv_in1k`) by hub name or folder, "
-        "or `alexnet`, or a file of torchvision's AlexNet weights.",
+        "or `alexnet`, or a file of torchvision's AlexNet weights. None leaves appearance out.",
     )
     int8: bool = Field(
         True,

@@ -4,7 +4,7 @@ import itertools
 import os
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,14 +33,15 @@ class Sheets:
     incomplete: frozenset[str] = frozenset()  # the sheets with rows that could not be read
 
 
-def read_sheets(folder: str | Path) -> Sheets:
+def read_sheets(folder: str | Path, actions: Sequence[str] = ()) -> Sheets:
+    """Names that match one of `actions` get its spelling."""
     problems: list[str] = []
-    sheets = read_good_rows(folder, problems)
+    sheets = read_good_rows(folder, problems, actions)
     raise_together(problems)
     return sheets
 
 
-def read_good_rows(folder: str | Path, problems: list[str]) -> Sheets:
+def read_good_rows(folder: str | Path, problems: list[str], actions: Sequence[str] = ()) -> Sheets:
     """All that can be read. What cannot is added to `problems`."""
     folder = Path(folder).expanduser()
     if not (folder / "videos.csv").is_file():
@@ -55,7 +56,7 @@ def read_good_rows(folder: str | Path, problems: list[str]) -> Sheets:
             f"{folder / 'videos.csv'} lists no videos. Add a row for each file."
         ]
     problems += itertools.chain(*unread.values())
-    spelt = spellings([*videos.action, *events.action])
+    spelt = spellings([*videos.action, *events.action], actions)
     videos = _complete_videos(videos.assign(action=videos.action.map(spelt)), folder)
     events = _link(events.assign(action=events.action.map(spelt)), videos, folder)
     incomplete = frozenset(name for name in COLUMNS if unread[name])

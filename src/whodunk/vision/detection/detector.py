@@ -7,27 +7,34 @@ from dataclasses import dataclass, field
 import numpy as np
 import torch
 from torch import Tensor, nn
+from torchvision.ops import nms
 from torchvision.transforms.v2.functional import normalize, resize
 
-from whodunk.core.boxes import centres, clip_to, sizes
+from whodunk.core.boxes import clip_to, sizes
 from whodunk.core.hardware import autocast, device
-from whodunk.vision.detection.kinds import BALL, BASKET, PLAYER
+from whodunk.vision.detection.kinds import BASKET, PLAYER
 
 MIN_SCORE = 0.02
 WIDEST = 4  # times the height: a strip of a picture must not be blown up without bound
 GPU_BATCH = 32
+SAME_PERSON_IOU = 0.7  # for non-maximum suppression; players in a tangle overlap nearly as much
+MIN_CANDIDATE_SCORE = 0.1
 
 Found = tuple[Tensor, Tensor, Tensor]  # boxes [B, N, 4], scores [B, N], and kinds [B, N]
 
 
 @dataclass(frozen=True)
 class Detections:
-    """One picture's people, balls and baskets, each best first."""
+    """One image's people and rims, each best first."""
 
     boxes: np.ndarray  # [N, 4]
     scores: np.ndarray  # [N]
-    balls: np.ndarray = field(default_factory=lambda: np.zeros((0, 3)))  # x, y, score
-    baskets: np.ndarray = field(default_factory=lambda: np.zeros((0, 3)))
+    rims: np.ndarray = field(default_factory=lambda: np.zeros((0, 5)))  # corners and score
+
+    def best(self, count: int) -> "Detections":
+        """At most `count` people, and none that is very faint."""
+        kept = np.flatnonzero(self.scores > MIN_CANDIDATE_SCORE)[:count]
+        return Detections(self.boxes[kept], self.scores[kept], self.rims)
 
 
 class Detector:
@@ -58,10 +65,10 @@ class Detector:
         return [_sort_out(*one) for one in zip(boxes, scores, kinds, strict=True)]
 
 
-def scaled_batch(images: Sequence[np.ndarray], lines: int) -> Tensor:
-    """Pictures of one size as [B, 3, lines, W] on the device, where they are scaled."""
+def scaled_batch(images: Sequence[np.ndarray], height_px: int) -> Tensor:
+    """Images of one size as [B, 3, height_px, W] on the device, where they are scaled."""
     height, width = images[0].shape[:2]
-    scale = min(lines / height, WIDEST * lines / width)
+    scale = min(height_px / height, WIDEST * height_px / width)
     size = [max(32, round(side * scale)) for side in (height, width)]
     plain = (np.require(image, requirements=["C", "W"]) for image in images)
     batch = torch.stack([torch.from_numpy(image).to(device()) for image in plain])
@@ -77,6 +84,7 @@ def standardise(images: Tensor) -> Tensor:
 def _sort_out(boxes: np.ndarray, scores: np.ndarray, kinds: np.ndarray) -> Detections:
     order = np.argsort(-scores, kind="stable")
     order = order[(scores[order] >= MIN_SCORE) & (sizes(boxes[order]).min(1) >= 1)]
-    players, balls, baskets = (order[kinds[order] == kind] for kind in (PLAYER, BALL, BASKET))
-    points = np.column_stack([centres(boxes), scores])
-    return Detections(boxes[players], scores[players], points[balls], points[baskets])
+    players, rims = (order[kinds[order] == kind] for kind in (PLAYER, BASKET))
+    kept = nms(torch.from_numpy(boxes[players]), torch.from_numpy(scores[players]), SAME_PERSON_IOU)
+    players = players[kept.numpy()]
+    return Detections(boxes[players], scores[players], np.column_stack([boxes, scores])[rims])

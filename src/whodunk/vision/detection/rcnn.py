@@ -79,7 +79,7 @@ class FasterRcnn(nn.Module):
         return boxes, scores, labels - 1
 
     def loss(self, images: Tensor, objects: Tensor) -> Tensor:
-        """`objects` has rows [B, N, 5] of corners and kind, which is negative in padding."""
+        """`objects` has rows [B, N, 6] of corners, kind and weight. Padding has the kind -1."""
         present = [rows[rows[:, 4] >= 0] for rows in objects]
         targets = [{"boxes": rows[:, :4], "labels": rows[:, 4].long() + 1} for rows in present]
         return torch.stack(list(self._run(images, targets).values())).sum()

@@ -8,7 +8,6 @@ from whodunk.core.settings import Settings
 
 SHIPPED = "basketball"
 DETR = "facebook/detr-resnet-50"
-MOBILENET = "timm/mobilenetv3_large_100.ra_in1k"  # from which the shipped detector starts
 
 
 class TrainingSettings(Settings):
@@ -31,15 +30,22 @@ class DetectSettings(Settings):
     model: str = Field(
         default=SHIPPED,
         min_length=1,
-        description=f"`{SHIPPED}` finds players, ball and basket. `{DETR}`, or another DETR by "
+        description=f"`{SHIPPED}` finds players and the rim. `{DETR}`, or another DETR by "
         "hub name or folder, finds people of any sport. Or a file from `train_detector`.",
     )
     candidates: int = Field(
-        default=12, ge=1, le=100, description="K, the most candidates in a frame."
+        default=12, ge=1, le=100, description="K, the most candidates in a clip."
     )
     height: int = Field(
-        default=448, ge=64, le=2160, description="Frames are scaled to this many lines to detect."
+        default=400, ge=64, le=2160, description="Frames are scaled to this height to detect."
     )
+    rate_hz: float = Field(
+        default=15,
+        ge=3,
+        le=120,
+        description="Frames looked at in a second of play. Tracks are interpolated between them.",
+    )
+    ball: bool = Field(default=True, description="Also run the ball finder.")
     # Left out of what files record: it changes detections only through the model's file.
     training: TrainingSettings = Field(
         default=TrainingSettings(), exclude=True, description="For a detector of your own."

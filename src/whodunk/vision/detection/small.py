@@ -1,15 +1,13 @@
 """The default detector: a cut MobileNetV3 that scores and boxes each kind at every 8th pixel."""
 
-import itertools
-
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, pad
-from torch.nn.utils import fuse_conv_bn_eval
 from torchvision.ops import batched_nms
 
 from whodunk.vision.detection.detector import Found, standardise
 from whodunk.vision.detection.kinds import KINDS
+from whodunk.vision.layers import convolution
 
 STRIDE = 8
 LEVELS = {2: 40, 4: 112, 5: 160}  # the stages that end at strides 8, 16 and 32, and their widths
@@ -18,38 +16,28 @@ SAME_THING_IOU = 0.6, 0.2, 0.2, 0.6  # by kind: only people stand in tangles
 
 
 class SmallDetector(nn.Module):
-    def __init__(self, imagenet: dict[str, Tensor] | None = None) -> None:
+    def __init__(self) -> None:
         import timm
 
         super().__init__()
         mobile = timm.create_model("mobilenetv3_large_100", drop_path_rate=0.1)
-        if imagenet:
-            mobile.load_state_dict(imagenet)
         self.stem = nn.Sequential(mobile.conv_stem, mobile.bn1)
         # Without the last block, the weights fit in 5 MB.
         self.stages = nn.ModuleList([*mobile.blocks[:5], mobile.blocks[5][:2]])
-        self.lateral = nn.ModuleList(_convolution(width, 96, 1) for width in LEVELS.values())
-        self.merge = nn.ModuleList(_convolution(96, width, 3) for width in (64, 96, 96))
+        self.lateral = nn.ModuleList(convolution(width, 96, 1) for width in LEVELS.values())
+        self.merge = nn.ModuleList(convolution(96, width, 3) for width in (64, 96, 96))
         last = nn.Conv2d(64, 5 * len(KINDS), 1)
         nn.init.constant_(last.bias[: len(KINDS)], -4.6)  # type: ignore[index]
-        self.head = nn.Sequential(_convolution(64, 64, 3), _convolution(64, 64, 3), last)
+        self.head = nn.Sequential(convolution(64, 64, 3), convolution(64, 64, 3), last)
 
     def forward(self, images: Tensor) -> Found:
         boxes, logits, _ = self.dense(images)
         best, cells = logits.topk(min(MAX_FOUND, logits.shape[2]))
         boxes, scores = boxes.take_along_dim(cells[..., None], 2), best.sigmoid()
         for kind, most_overlap in enumerate(SAME_THING_IOU):
-            scores[:, kind] = _without_doubles(boxes[:, kind], scores[:, kind], most_overlap)
+            scores[:, kind] = _suppressed(boxes[:, kind], scores[:, kind], most_overlap)
         kinds = torch.arange(len(KINDS))[:, None].expand_as(scores)
         return boxes.flatten(1, 2), scores.flatten(1), kinds.flatten(1)
-
-    def fold_norms(self) -> None:
-        """Merge each batch norm into its convolution, which saves a fifth and ends all training."""
-        for parent in list(self.eval().modules()):
-            for (name, layer), (after, norm) in itertools.pairwise(list(parent.named_children())):
-                if isinstance(layer, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
-                    setattr(parent, name, fuse_conv_bn_eval(layer, norm))
-                    setattr(parent, after, getattr(norm, "act", nn.Identity()))  # timm's hold one
 
     def dense(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Boxes [B, kinds, cells, 4], logits [B, kinds, cells], and their places [cells, 2]."""
@@ -73,13 +61,8 @@ class SmallDetector(nn.Module):
         return torch.cat([places - reach[..., :2], places + reach[..., 2:]], -1), logits, places
 
 
-def _convolution(inputs: int, outputs: int, size: int) -> nn.Module:
-    convolution = nn.Conv2d(inputs, outputs, size, padding=size // 2, bias=False)
-    return nn.Sequential(convolution, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-def _without_doubles(boxes: Tensor, scores: Tensor, most_overlap: float) -> Tensor:
-    """Scores [B, N], with 0 for each box that a better one in its picture overlaps too much."""
+def _suppressed(boxes: Tensor, scores: Tensor, most_overlap: float) -> Tensor:
+    """Scores [B, N], with 0 for each box that non-maximum suppression removes."""
     pictures = torch.arange(len(boxes), device=boxes.device).repeat_interleave(boxes.shape[1])
     kept = batched_nms(boxes.flatten(0, 1), scores.flatten(), pictures, most_overlap)
     return torch.zeros_like(scores).put(kept, scores.take(kept))

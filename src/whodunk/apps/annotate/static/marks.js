@@ -3,8 +3,8 @@
 const SAME_PX = 0.5;
 
 // The candidate's box in every frame, or null once it is lost.
-export function followed(clip, frame, candidate) {
-  return clip.same[frame][candidate].map((slot, other) => clip.candidates[other][slot] ?? null);
+export function followed(clip, candidate) {
+  return clip.candidates.map((boxes) => boxes[candidate] ?? null);
 }
 
 export function releaseFrame(clip) {
@@ -25,7 +25,7 @@ export function madeByHand(clip) {
   const distance = (frame) => Math.abs(frame - releaseFrame(clip));
   const marked = [...clip.marks.keys()].filter((frame) => clip.marks[frame]).sort((a, b) => distance(a) - distance(b));
   const candidates = clip.candidates.map((boxes, frame) => boxes.findIndex((box) => hasMark(clip, frame, box)));
-  const leadsTo = (start, frame) => hasMark(clip, frame, followed(clip, start, candidates[start])[frame]);
+  const leadsTo = (start, frame) => hasMark(clip, frame, followed(clip, candidates[start])[frame]);
   const picked = marked.filter((frame) => candidates[frame] >= 0);
   if (picked.some((start) => marked.every((frame) => leadsTo(start, frame)))) return []; // all from one click
   const fixed = picked.filter((frame, at) => at > 0 && !picked.slice(0, at).some((start) => leadsTo(start, frame)));

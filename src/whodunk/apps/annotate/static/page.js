@@ -229,7 +229,7 @@ async function pick(point, alone) {
   const frame = current();
   const candidate = frame === null ? -1 : under(clip.candidates[frame], point);
   if (candidate < 0) return say("No candidate is there. Drag to draw a box.");
-  const marks = followed(clip, frame, candidate);
+  const marks = followed(clip, candidate);
   if (alone || mode === "fix") return markFrame(marks[frame]);
   if (mode === "onward") return markSome(marks, (at) => (frame < releaseFrame(clip) ? at <= frame : at >= frame));
   await (!clip.marks[frame] || hasMark(clip, frame, marks[frame]) ? fillGaps : markAll)(marks);

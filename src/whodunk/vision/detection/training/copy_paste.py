@@ -1,106 +1,102 @@
-"""Players and balls cut out of scenes and pasted into others.
+"""Copy-paste (Ghiasi et al., 2021) of players cut out by SAM 2 (Ravi et al., 2024).
 
-A few hundred pictures show few tangles, few players in the air and few balls in anyone's hands.
+A few hundred images show few tangles and few players in the air. Pasting makes many, whose boxes
+are exact.
 """
 
-from dataclasses import dataclass, replace
-from typing import Self
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
 
 import cv2
 import numpy as np
+import torch
 
-from whodunk.core.boxes import area, centres, intersection, sizes
-from whodunk.vision.detection.kinds import BALL, PLAYER, REFEREE
-from whodunk.vision.detection.training.example import Example
+from whodunk.core.boxes import area, centres, intersection, iou, sizes
+from whodunk.core.hardware import device
+from whodunk.vision.detection.detector import standardise
+from whodunk.vision.detection.kinds import PLAYER
+from whodunk.vision.detection.training.example import Example, rows_of
 
-MARGIN = 12  # pixels of background from which GrabCut learns its colours
-BALL_TO_PLAYER = 0.125  # in height
+SIDE = 256  # of the crop that SAM sees. Its own 1,024 gives no better masks of so small a person.
+MAX_PASTED = 3
+PLAYER_PX = 35, 200  # views with smaller or larger players get none
 
 
-@dataclass(frozen=True)
-class Cutouts:
-    players: list[np.ndarray]  # RGBA
-    balls: list[np.ndarray]
+class Segmenter:
+    def __init__(self, folder: Path) -> None:
+        from transformers import Sam2Config, Sam2Model, logging
 
-    @classmethod
-    def of(cls, examples: list[Example]) -> Self:
-        players = [_player(example.image, box) for example in examples for box in _alone(example)]
-        balls = [_ball(example.image, box) for example in examples for box in example.boxes(BALL)]
-        return cls(*([cut for cut in cuts if cut is not None] for cuts in (players, balls)))
+        logging.set_verbosity_error()
+        logging.disable_progress_bar()
+        config = Sam2Config.from_pretrained(folder)
+        config.prompt_encoder_config.image_size = SIDE
+        config.vision_config.backbone_feature_sizes = [[SIDE // n] * 2 for n in (4, 8, 16)]
+        self.model = Sam2Model.from_pretrained(folder, config=config).to(device()).eval()
 
-    def paste(self, example: Example, random: np.random.Generator) -> Example:
-        """Each beside or over a player of the scene, at his scale."""
-        players = example.boxes(PLAYER)
-        if not len(players):
-            return example
-        example, tall = (
-            replace(example, image=example.image.copy()),
-            np.median(sizes(players)[:, 1]),
+    @torch.inference_mode()
+    def cut_out(self, image: np.ndarray, box: np.ndarray) -> np.ndarray:
+        """The person in a box as RGBA. It is empty if the mask is doubtful."""
+        zoom = SIDE / (1.4 * sizes(box).max())
+        shift = SIDE / 2 - zoom * centres(box)
+        image = cv2.GaussianBlur(image, (0, 0), 0.4 / zoom) if zoom < 0.7 else image
+        crop = cv2.warpAffine(
+            image, np.c_[zoom * np.eye(2), shift], (SIDE, SIDE), flags=cv2.INTER_CUBIC
         )
-        for kind, cuts, most in ((PLAYER, self.players, 5), (BALL, self.balls, 3)):
-            for _ in range(random.integers(most + 1) if cuts else 0):
-                near = random.choice(example.boxes(PLAYER))
-                if kind == PLAYER:
-                    height = tall * random.uniform(0.8, 1.2)
-                    centre = centres(near) + tall * random.normal([0, -0.15], [0.45, 0.4])
-                else:
-                    height = tall * BALL_TO_PLAYER * random.uniform(0.8, 1.25)
-                    centre = near[:2] + sizes(near) * random.normal([0.5, 0.1], [0.5, 0.35])
-                cut = _posed(cuts[random.integers(len(cuts))], height, kind, random)
-                example = _pasted(example, cut, centre, kind)
-        return example
+        prompt = zoom * box + np.tile(shift, 2)
+        found = self.model(
+            pixel_values=standardise(
+                torch.tensor(crop).permute(2, 0, 1)[None].float().to(device())
+            ),
+            input_boxes=torch.tensor(prompt[None, None]).float().to(device()),
+            multimask_output=False,
+        )
+        logits = cv2.resize(found.pred_masks[0, 0, 0].cpu().numpy(), (SIDE, SIDE))
+        mask = (logits > 0).astype(np.uint8)
+        x, y, width, height = cv2.boundingRect(mask)
+        fits = iou(np.array([x, y, x + width, y + height]), prompt) > 0.7
+        if not (fits and found.iou_scores.item() > 0.78 and mask.sum() < 0.66 * width * height):
+            return np.zeros((0, 0, 4), np.uint8)
+        alpha = cv2.GaussianBlur(255 * mask, (3, 3), 0)
+        return np.dstack([crop, alpha])[y : y + height, x : x + width]
 
 
-def _alone(example: Example) -> np.ndarray:
-    players, people = example.boxes(PLAYER), example.boxes(PLAYER, REFEREE)
-    clear = intersection(players[:, None], people).sum(1) < 1.2 * area(players)
-    inner = (players[:, :2] >= MARGIN) & (players[:, 2:] + MARGIN < example.image.shape[1::-1])
-    width, height = sizes(players).T
-    unhidden = height > 0.85 * np.median(height) if len(players) else True
-    return players[clear & inner.all(1) & unhidden & (width > MARGIN)]
+def paste_players(
+    view: Example, cutouts: Sequence[np.ndarray], random: np.random.Generator
+) -> Example:
+    """Each beside or over a player of the view, at his scale."""
+    heights = sizes(view.boxes(PLAYER))[:, 1]
+    tall = np.percentile(heights, 70) if len(heights) else 0
+    if not cutouts or not PLAYER_PX[0] < tall < PLAYER_PX[1]:
+        return view
+    view = replace(view, image=view.image.copy())
+    for _ in range(random.integers(MAX_PASTED + 1)):
+        cutout = cutouts[int(random.integers(len(cutouts)))]
+        height = tall * random.uniform(0.85, 1.3)
+        width = height * cutout.shape[1] / len(cutout) * random.uniform(0.85, 1.1)
+        posed = cv2.resize(
+            cutout, (max(3, round(width)), round(height)), interpolation=cv2.INTER_AREA
+        )
+        centre = centres(random.choice(view.boxes(PLAYER))) + tall * random.normal([0, -0.2], 0.35)
+        view = _pasted(view, posed[:, :: random.choice([-1, 1])], centre, random)
+    return view
 
 
-def _player(image: np.ndarray, box: np.ndarray) -> np.ndarray | None:
-    x1, y1, x2, y2 = box.astype(int).tolist()
-    crop = image[y1 - MARGIN : y2 + MARGIN, x1 - MARGIN : x2 + MARGIN].copy()
-    marks, inner = np.zeros(crop.shape[:2], np.uint8), (MARGIN, MARGIN, x2 - x1, y2 - y1)
-    cv2.grabCut(crop, marks, inner, np.zeros((1, 65)), np.zeros((1, 65)), 2, cv2.GC_INIT_WITH_RECT)
-    mask = (marks == cv2.GC_PR_FGD).astype(np.uint8)
-    x, y, width, height = cv2.boundingRect(mask)
-    whole = height > 0.8 * (y2 - y1) and width > 0.5 * (x2 - x1)
-    if not whole or not 0.3 < mask.sum() / (width * height) < 0.6:
-        return None
-    alpha = cv2.GaussianBlur(255 * mask, (3, 3), 0)
-    return np.dstack([crop, alpha])[y : y + height, x : x + width]
-
-
-def _ball(image: np.ndarray, box: np.ndarray) -> np.ndarray | None:
-    side = max(4, round(0.7 * sizes(box).min()))  # labels leave room around a ball
-    crop = cv2.resize(cv2.getRectSubPix(image, (side, side), centres(box).tolist()), (32, 32))
-    radius = np.hypot(*(np.indices((32, 32)) - 15.5))
-    red, green, blue = crop[radius < 13].astype(int).T
-    if np.mean((red > 1.2 * green) & (red > 1.3 * blue)) < 0.85:  # hidden by a hand or the net
-        return None
-    return np.dstack([crop, (255 * np.clip((16.5 - radius) / 2, 0, 1)).astype(np.uint8)])
-
-
-def _posed(cut: np.ndarray, height: float, kind: int, random: np.random.Generator) -> np.ndarray:
-    width = height * cut.shape[1] / cut.shape[0]
-    width *= random.uniform(0.75, 1.1) if kind == PLAYER else 1
-    posed = cv2.resize(cut, (max(2, round(width)), max(2, round(height))))
-    posed[..., :3] = cv2.convertScaleAbs(posed[..., :3], alpha=random.uniform(0.75, 1.25))
-    return posed[:, ::-1] if random.random() < 0.5 else posed
-
-
-def _pasted(example: Example, cut: np.ndarray, centre: np.ndarray, kind: int) -> Example:
-    """Paints on the scene's image, unless that would hide something that is labelled."""
-    size = np.array(cut.shape[1::-1])
+def _pasted(
+    view: Example, cutout: np.ndarray, centre: np.ndarray, random: np.random.Generator
+) -> Example:
+    """Paints on the view's image, unless that would hide most of an object, or much of an actor."""
+    size = np.array(cutout.shape[1::-1])
     corner = (centre - size / 2).astype(int)
-    box, others = np.r_[corner, corner + size], example.objects[:, :4]
-    hides = (intersection(box, others) > 0.6 * area(others)).any()
-    if hides or (corner < 0).any() or (box[2:] > example.image.shape[1::-1]).any():
-        return example
-    region, alpha = example.image[box[1] : box[3], box[0] : box[2]], cut[..., 3:] / np.float32(255)
-    region[:] = alpha * cut[..., :3] + (1 - alpha) * region
-    room = np.r_[-size, size] * (0.15 if kind == BALL else 0.02)  # as the labels leave
-    return replace(example, objects=np.vstack([example.objects, [*box + room, kind]]))
+    box, others = np.r_[corner, corner + size], view.objects[:, :4]
+    may_hide = np.where(view.objects[:, 5] > 1, 0.3, 0.65) * area(others)
+    outside = (corner < 0).any() or (box[2:] > view.image.shape[1::-1]).any()
+    if outside or (intersection(box, others) > may_hide).any():
+        return view
+    colour = cv2.GaussianBlur(
+        np.ascontiguousarray(cutout[..., :3]), (3, 3), random.uniform(0.3, 0.8)
+    )
+    region, alpha = view.image[box[1] : box[3], box[0] : box[2]], cutout[..., 3:] / np.float32(255)
+    region[:] = np.clip(alpha * colour * random.uniform(0.6, 1.1) + (1 - alpha) * region, 0, 255)
+    margin = 0.012 * size[1] * np.array([-1, -1, 1, 1])  # as the labels leave
+    return replace(view, objects=np.vstack([view.objects, rows_of(box[None] + margin, PLAYER)]))

@@ -39,7 +39,7 @@ def read_labels(folder: Path | None) -> dict[str, list[Labelled]]:
     names: set[str] = set()
     for split, path, named in _read(folder):
         names.update(name for name, _ in named)
-        splits[split].append(_labelled(path, named))
+        splits[split].append(labelled_of(path, named))
     for split, pictures in splits.items():
         if not any(PLAYER in picture.kinds for picture in pictures):
             raise UserError(
@@ -60,7 +60,9 @@ def _read(folder: Path) -> Iterator[tuple[str, Path, Named]]:
     elif about := min(folder.glob("*.y*ml"), default=None):
         with _reading(about):
             names = yaml.safe_load(about.read_bytes())["names"]
-            reader = partial(_yolo, names if isinstance(names, dict) else dict(enumerate(names)))
+            reader = partial(
+                read_yolo, names if isinstance(names, dict) else dict(enumerate(names))
+            )
         sources = [p for p in folder.rglob("*") if p.suffix.lower() in SUFFIXES]
         sources = [source for source in sources if "images" in source.relative_to(folder).parts]
     else:
@@ -86,7 +88,7 @@ def _split_of(path: Path) -> str | None:
     return next((SPLITS.get(word) for word in words if word in SPLITS or word == "test"), None)
 
 
-def _yolo(names: dict[int, str], folder: Path, picture: Path) -> Iterable[tuple[Path, Named]]:
+def read_yolo(names: dict[int, str], folder: Path, picture: Path) -> Iterable[tuple[Path, Named]]:
     parts = ("labels" if part == "images" else part for part in picture.relative_to(folder).parts)
     file = folder.joinpath(*parts).with_suffix(".txt")
     size, named = np.array(picture_size(picture)), []
@@ -129,7 +131,7 @@ def _first_file(paths: list[Path]) -> Path:
     return next((path for path in paths if path.is_file()), paths[0])
 
 
-def _labelled(path: Path, named: Named) -> Labelled:
+def labelled_of(path: Path, named: Named) -> Labelled:
     known = [(kind, box) for name, box in named if (kind := kind_of(name)) is not None]
     given = np.array([box for _, box in known], np.float32).reshape(-1, 4)
     boxes = clip_to(given, *picture_size(path))

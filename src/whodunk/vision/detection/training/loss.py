@@ -1,40 +1,46 @@
-"""The small detector's loss: each thing goes to the cells that already find it best."""
+"""The small detector's loss: task-aligned assignment (TOOD, Feng et al., 2021) of objects to cells,
+with the quality focal loss for scores and the generalised IoU loss for boxes."""
 
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits
 from torchvision.ops import generalized_box_iou_loss
 
-CELLS_A_THING = 8
+from whodunk.vision.fit import quality_focal_loss
+
+CELLS_AN_OBJECT = 8
 BOX_WEIGHT = 2.5
 
 
 def dense_loss(
     boxes: Tensor, logits: Tensor, places: Tensor, objects: Tensor, ignored: Tensor
 ) -> Tensor:
-    """Of `SmallDetector.dense`, given padded rows [B, N, 5] of corners and kind.
+    """Of `SmallDetector.dense`, given padded rows [B, N, 6] of corners, kind and weight.
 
     A cell's score learns the overlap of its box, so that ranking by score ranks boxes by fit.
     """
+    objects, ignored = (
+        rows[:, : max(1, int((rows[..., 4] >= 0).sum(1).max()))] for rows in (objects, ignored)
+    )
     kinds = torch.arange(logits.shape[1], device=logits.device)[:, None]
     wanted, owners = _assign(boxes.detach(), logits.detach(), places, objects)
-    doubted = (ignored[:, None, :, 4] == kinds).float() @ _inside(places, ignored).float() > 0
-    focus = (logits.sigmoid() - wanted).square() * ((wanted > 0) | ~doubted)
-    scoring = focus * binary_cross_entropy_with_logits(logits, wanted, reduction="none")
-    truth = objects[:, None, :, :4].take_along_dim(owners[..., None], 2)
-    fitting = wanted * generalized_box_iou_loss(boxes, truth)
+    truth, assigned = objects[:, None].take_along_dim(owners[..., None], 2), wanted > 0
+    counted = (ignored[:, None, :, 4] == kinds).float() @ _inside(places, ignored).float() == 0
+    weights = truth[..., 5].clamp(min=1).where(assigned, counted.float())
+    misfit = generalized_box_iou_loss(boxes[assigned], truth[assigned][:, :4])
+    fitting = (truth[..., 5] * wanted)[assigned] * misfit
+    scoring = weights * quality_focal_loss(logits, wanted)
     return (scoring.sum() + BOX_WEIGHT * fitting.sum()) / wanted.sum().clamp(min=1)
 
 
 def _assign(
     boxes: Tensor, logits: Tensor, places: Tensor, objects: Tensor
 ) -> tuple[Tensor, Tensor]:
-    """The score that each cell should give for each kind, and the row of the thing it is for."""
+    """The score that each cell should give for each kind, and the row of its object."""
     kind = objects[..., 4].long()
     own = torch.arange(len(kind), device=kind.device)[:, None], kind
     overlap = _iou(boxes[own], objects[:, :, None, :4]) * _inside(places, objects)
     score = logits[own].sigmoid().sqrt() * overlap**4
-    chosen = (score >= score.topk(CELLS_A_THING).values[..., -1:]) & (score > 0)
+    chosen = (score >= score.topk(CELLS_AN_OBJECT).values[..., -1:]) & (score > 0)
     wanted = score / score.amax(2, keepdim=True).clamp(min=1e-30) * overlap.amax(2, keepdim=True)
     scores, owners = [], []
     for one in range(logits.shape[1]):

@@ -1,26 +1,28 @@
-"""Model labels for the players whom a labelled set left out.
+"""Pseudo-labels for unlabelled frames, and for the players whom a labelled set left out.
 
 Public sets often lack the very player who has the ball. Trained on them as they are, a detector
-learns that shooters are background. DETR finds people of all kinds, and a linear model on its
+learns that shooters are background. DETR finds people of all kinds, and a linear probe on its
 embeddings, too weak to memorise the gaps, tells which of them are like the labelled players.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 import torch
 from scipy.optimize import linear_sum_assignment
+from torchvision.ops import nms
 
-from whodunk.core.boxes import intersection, iou, sizes
-from whodunk.vision.detection.candidates import distinct
-from whodunk.vision.detection.detector import scaled_batch
+from whodunk.core.boxes import area, intersection, iou, sizes
+from whodunk.vision.detection.detector import SAME_PERSON_IOU, Detections, scaled_batch
 from whodunk.vision.detection.detr import Detr
 from whodunk.vision.detection.kinds import BALL, BASKET, KINDS, PLAYER, REFEREE
-from whodunk.vision.detection.training.example import LINES, Example, rows_of
+from whodunk.vision.detection.training.example import HEIGHT, Example, rows_of
 
 BYSTANDER = len(KINDS)
-UNCLEAR = -1  # overlaps a label without being its best match
-LARGEST_BALL = LINES / 10  # larger ones are people under the wrong class
+UNCLEAR = -1  # teaches the probe nothing
+MAX_BALL_PX = HEIGHT / 10  # larger ones are people under the wrong class
+PSEUDO_WEIGHT = 0.3
 
 
 @dataclass(frozen=True)
@@ -31,36 +33,88 @@ class People:
 
 
 @torch.inference_mode()
-def find_people(detr: Detr, example: Example) -> People:
-    queries = detr.queries(scaled_batch([example.image], LINES))
-    boxes, probabilities, embeddings = (part[0].cpu().numpy() for part in queries)
+def find_people(detr: Detr, image: np.ndarray) -> People:
+    boxes, probabilities, embeddings = (
+        a[0].cpu() for a in detr.queries(scaled_batch([image], HEIGHT))
+    )
     scores = probabilities[:, [i for i, kind in detr.kinds.items() if kind == PLAYER]].sum(1)
-    kept = [index for index in distinct(boxes, scores) if scores[index] > 0.1]
-    return People(boxes[kept], scores[kept], embeddings[kept])
+    kept = nms(boxes, scores, SAME_PERSON_IOU)
+    kept = kept[scores[kept] > 0.1]
+    return People(*(values[kept].numpy() for values in (boxes, scores, embeddings)))
 
 
-def complete(examples: list[Example], people: list[People]) -> list[Example]:
+def with_teacher(example: Example, taught: Detections, people: People) -> Example:
+    """Add a detector's players where it is sure or DETR agrees, and ignore its other guesses."""
+    agreed = (iou(taught.boxes[:, None], people.boxes) * (people.scores > 0.5) > 0.5).any(1)
+    sure = taught.scores > np.where(agreed, 0.35, 0.55)
+    inside = intersection(taught.boxes[:, None], taught.boxes) > 0.8 * area(taught.boxes)[:, None]
+    sure &= ~(np.tril(inside, -1) & sure).any(1)  # a part of a better box
+    for known in example.boxes(PLAYER):
+        overlap = iou(taught.boxes, known) * sure
+        sure &= (overlap <= 0.55) & ((overlap < overlap.max(initial=0)) | (overlap <= 0.3))
+    rims = taught.rims[:1][taught.rims[:1, 4] > 0.45, :4]
+    added = rows_of(taught.boxes[sure], PLAYER, PSEUDO_WEIGHT), rows_of(rims, BASKET, PSEUDO_WEIGHT)
+    objects = np.vstack([example.objects, *added])
+    apart = (iou(taught.boxes[:, None], objects[:, :4]) < 0.5).all(1)
+    ignored = rows_of(taught.boxes[apart & (taught.scores > 0.18)], PLAYER)
+    return Example(example.image, objects, ignored).ignoring(REFEREE)
+
+
+def narrowed(examples: Sequence[Example], people: Sequence[People]) -> list[Example]:
+    """Each set leaves its own margin round a person. Scale its widths to match DETR's."""
+    ratios = []
+    for example, found in zip(examples, people, strict=True):
+        own, theirs = _matches(example, found)
+        ratios += list(sizes(found.boxes[theirs])[:, 0] / sizes(example.objects[own, :4])[:, 0])
+    shrink, narrow = (1 - np.median(ratios or [1])) / 2, []
+    for example, found in zip(examples, people, strict=True):
+        objects, loose = example.objects.copy(), _is_loose(example)
+        objects[loose, :4] += shrink * sizes(objects[loose, :4])[:, :1] * [1, 0, -1, 0]
+        own, theirs = _matches(example, found)
+        # Then halfway to DETR's own box, but for the top: DETR misses raised arms.
+        middle = (objects[own, :4] + found.boxes[theirs]) / 2
+        middle[:, 1] = np.minimum(middle[:, 1], objects[own, 1])
+        objects[own, :4] = middle
+        narrow.append(replace(example, objects=objects))
+    return narrow
+
+
+def complete(examples: Sequence[Example], people: Sequence[People]) -> list[Example]:
+    """Add the players that have no box, and ignore the people who may be players."""
     features = [
         np.column_stack([p.embeddings, np.log1p(sizes(p.boxes)), p.boxes[:, 3], p.scores])
         for p in people
     ]
     roles = [_roles(example, found) for example, found in zip(examples, people, strict=True)]
-    probabilities = _chance_of_player(np.concatenate(features), np.concatenate(roles))
-    by_scene = np.split(probabilities, np.cumsum([len(one) for one in roles])[:-1])
-    return list(map(_completed, examples, people, by_scene))
+    probabilities = _probability_of_player(np.concatenate(features), np.concatenate(roles))
+    each = np.split(probabilities, np.cumsum([len(one) for one in roles])[:-1])
+    return list(map(_completed, examples, people, each))
+
+
+def _is_loose(example: Example) -> np.ndarray:
+    """People other than actors, whose boxes are the standard of fit."""
+    return np.isin(example.objects[:, 4], [PLAYER, REFEREE]) & (example.objects[:, 5] <= 1)
+
+
+def _matches(example: Example, people: People) -> np.ndarray:
+    overlap = iou(example.objects[:, None, :4], people.boxes)
+    overlap *= _is_loose(example)[:, None] * (people.scores > 0.6)
+    pairs = np.array(linear_sum_assignment(-overlap))
+    return pairs[:, overlap[*pairs] > 0.5]
 
 
 def _roles(example: Example, people: People) -> np.ndarray:
     labelled = example.objects[np.isin(example.objects[:, 4], [PLAYER, REFEREE])]
     overlap = iou(labelled[:, None, :4], people.boxes)
-    roles = np.where(overlap.max(0, initial=0) < 0.3, BYSTANDER, UNCLEAR)
+    everyone_is_labelled = (labelled[:, 5] == 1).any()
+    roles = np.where((overlap.max(0, initial=0) < 0.3) & everyone_is_labelled, BYSTANDER, UNCLEAR)
     for label, person in zip(*linear_sum_assignment(-overlap * (overlap > 0.4)), strict=True):
         if overlap[label, person] > 0.4:
             roles[person] = labelled[label, 4]
     return roles
 
 
-def _chance_of_player(features: np.ndarray, roles: np.ndarray) -> np.ndarray:
+def _probability_of_player(features: np.ndarray, roles: np.ndarray) -> np.ndarray:
     x = torch.tensor((features - features.mean(0)) / (features.std(0) + 1e-6)).float()
     model, y = torch.nn.Linear(x.shape[1], BYSTANDER + 1), torch.tensor(roles)
     optimiser = torch.optim.LBFGS(model.parameters(), max_iter=200, line_search_fn="strong_wolfe")
@@ -77,31 +131,12 @@ def _chance_of_player(features: np.ndarray, roles: np.ndarray) -> np.ndarray:
 
 
 def _completed(example: Example, people: People, probabilities: np.ndarray) -> Example:
-    too_large = sizes(example.objects[:, :4]).max(1) > LARGEST_BALL
-    example = replace(
-        example, objects=example.objects[~(too_large & (example.objects[:, 4] == BALL))]
-    )
+    objects = example.objects
+    objects = objects[(objects[:, 4] != BALL) | (sizes(objects[:, :4]).max(1) <= MAX_BALL_PX)]
     overlap = iou(example.boxes(PLAYER, REFEREE)[:, None], people.boxes).max(0, initial=0)
-    has_ball = intersection(example.boxes(BALL)[:, None], people.boxes).any(0)
-    missed = (overlap < 0.5) & (probabilities > 0.5) & (people.scores > 0.6)
-    doubtful = (overlap < 0.5) & ~missed & (probabilities > np.where(has_ball, 0.03, 0.2))
-    objects = np.vstack(
-        [_tightened(example.objects, people), rows_of(people.boxes[missed], PLAYER)]
-    )
-    ignored = [rows_of(people.boxes[doubtful], PLAYER)]
-    if not len(example.boxes(BALL)):  # then someone is likely to hold it
-        ignored.append(rows_of(objects[objects[:, 4] == PLAYER, :4] + [-8, -8, 8, 8], BALL))
-    if not len(example.boxes(BASKET)):
-        ignored.append(rows_of(np.array([[0, 0, example.image.shape[1], LINES]]), BASKET))
-    return Example(example.image, objects, np.vstack(ignored))
-
-
-def _tightened(objects: np.ndarray, people: People) -> np.ndarray:
-    """Labels are often loose. Each person's moves halfway to DETR's box, where the two agree."""
-    is_person = np.isin(objects[:, 4], [PLAYER, REFEREE])
-    overlap = iou(objects[:, None, :4], people.boxes) * is_person[:, None] * (people.scores > 0.6)
-    tightened = objects.copy()
-    for thing, person in zip(*linear_sum_assignment(-overlap), strict=True):
-        if overlap[thing, person] > 0.5:
-            tightened[thing, :4] = (objects[thing, :4] + people.boxes[person]) / 2
-    return tightened
+    missed = (overlap < 0.4) & (probabilities > 0.6) & (people.scores > 0.8)
+    doubtful = (overlap < 0.5) & ~missed & (probabilities > 0.15)
+    objects = np.vstack([objects, rows_of(people.boxes[missed], PLAYER, PSEUDO_WEIGHT)])
+    ignored = np.vstack([example.ignored, rows_of(people.boxes[doubtful], PLAYER)])
+    unlabelled = [kind for kind in (BALL, BASKET) if kind not in objects[:, 4]]
+    return Example(example.image, objects, ignored).ignoring(*unlabelled)

@@ -1,18 +1,20 @@
-"""How well detectors find the labelled players, balls and baskets."""
+"""How well detectors find the labelled players and baskets."""
 
+import io
 from collections.abc import Mapping, Sequence
+from contextlib import redirect_stdout
 
 import numpy as np
 import pandas as pd
+from pycocotools.coco import COCO
+from pycocotools.cocoeval import COCOeval
 
-from whodunk.core.boxes import centres, iou, sizes
-from whodunk.core.metrics import Detection, average_precision
+from whodunk.core.boxes import area, centres, iou, sizes
 from whodunk.core.progress import progress
 from whodunk.io.images import read_picture
 from whodunk.io.table import Table
-from whodunk.vision.detection.candidates import choose_candidates
 from whodunk.vision.detection.detector import Detections
-from whodunk.vision.detection.kinds import BALL, BASKET, PLAYER, REFEREE
+from whodunk.vision.detection.kinds import BASKET, PLAYER, REFEREE
 from whodunk.vision.detection.load import load_detector
 from whodunk.vision.detection.settings import DetectSettings
 from whodunk.vision.detection.training.labels import Labelled
@@ -34,32 +36,56 @@ def compare_detectors(
     frame = pd.DataFrame(rows).T.rename_axis("detector")
     return Table(
         frame,
-        f"Detectors at {settings.height} lines. A hit has IoU above {HIT_IOU}.",
+        f"Detectors at a height of {settings.height}. A hit has IoU above {HIT_IOU}.",
         {"data": data, "frames": len(pictures), "players": players},
         ["n/a: the labels have none of that kind."] if frame.isna().any(axis=None) else [],
     )
 
 
 def score(found: Sequence[Detections], pictures: Sequence[Labelled], most: int) -> dict[str, float]:
-    """AP is for players. A ball or basket is right if the best guess lies in a labelled box."""
-    chosen = [choose_candidates([one], most).boxes[0] for one in found]
-    players, referees, balls, baskets = (
+    """AP is for players. The basket is right if the best guess has its centre in a labelled box."""
+    chosen = [one.best(most).boxes for one in found]
+    players, referees, baskets = (
         [picture.boxes[picture.kinds == kind] for picture in pictures]
-        for kind in (PLAYER, REFEREE, BALL, BASKET)
+        for kind in (PLAYER, REFEREE, BASKET)
     )
-    ranked = [
-        Detection(str(number), confidence, overlaps)
-        for number, (one, truth) in enumerate(zip(found, players, strict=True))
-        for confidence, overlaps in zip(one.scores, iou(one.boxes[:, None], truth), strict=True)
-    ]
     return {
-        "AP": average_precision(ranked, sum(map(len, players)), HIT_IOU),
+        "AP": average_precision(found, players),
         "recall": recall([one.boxes for one in found], players),
         f"recall of {most}": recall(chosen, players),
         f"referees in {most}": recall(chosen, referees),
-        "ball": _pointed_at([one.balls for one in found], balls),
-        "basket": _pointed_at([one.baskets for one in found], baskets),
+        "basket": _pointed_at([centres(one.rims[:, :4]) for one in found], baskets),
     }
+
+
+def average_precision(found: Sequence[Detections], truths: Sequence[np.ndarray]) -> float:
+    """COCO's AP at an IoU of 0.5."""
+    with redirect_stdout(io.StringIO()):  # pycocotools prints its progress
+        truth = _as_coco(truths, [np.ones(len(boxes)) for boxes in truths])
+        guesses = _as_coco([one.boxes for one in found], [one.scores for one in found])
+        judge = COCOeval(truth, guesses, "bbox")
+        judge.params.iouThrs = np.array([HIT_IOU])
+        judge.evaluate()
+        judge.accumulate()
+    return float(judge.eval["precision"][0, :, 0, 0, -1].mean())
+
+
+def _as_coco(boxes: Sequence[np.ndarray], scores: Sequence[np.ndarray]) -> COCO:
+    notes = [
+        {"image_id": image, "bbox": [*box[:2], *sizes(box)], "area": area(box), "score": score}
+        for image in range(len(boxes))
+        for box, score in zip(boxes[image].astype(float), scores[image], strict=True)
+    ]
+    coco = COCO()
+    coco.dataset = {
+        "images": [{"id": image} for image in range(len(boxes))],
+        "categories": [{"id": 1}],
+        "annotations": [
+            n | {"id": i, "category_id": 1, "iscrowd": 0} for i, n in enumerate(notes, 1)
+        ],
+    }
+    coco.createIndex()
+    return coco
 
 
 def recall(found: list[np.ndarray], truths: list[np.ndarray]) -> float:

@@ -13,16 +13,21 @@ from whodunk.io.weights import locate_weights
 from whodunk.vision.detection.load import save_detector
 from whodunk.vision.detection.rcnn import FasterRcnn
 from whodunk.vision.detection.settings import TrainingSettings
-from whodunk.vision.detection.training.augment import MAX_ROWS, Views
-from whodunk.vision.detection.training.copy_paste import Cutouts
-from whodunk.vision.detection.training.fit import fit
+from whodunk.vision.detection.training.augment import MAX_ROWS, Source, Views
 from whodunk.vision.detection.training.labels import Labelled
+from whodunk.vision.fit import Schedule, fit
 
+VIEW = 640, 384  # width and height
 log = logging.getLogger(__name__)
 
 
 def train_rcnn(
-    pictures: list[Labelled], path: str | Path, settings: TrainingSettings, seed: int, workers: int
+    pictures: list[Labelled],
+    path: str | Path,
+    settings: TrainingSettings,
+    seed: int,
+    workers: int,
+    checkpoint: Path | None = None,
 ) -> list[float]:
     """Saves the detector at `path`, and gives the loss of each step."""
     crowded = [picture.path for picture in pictures if len(picture.boxes) > MAX_ROWS]
@@ -30,14 +35,13 @@ def train_rcnn(
     torch.manual_seed(seed)
     network = _pretrained(settings.backbone)
     log.info("Training on %d pictures for %d steps.", len(pictures), settings.steps)
-    views = Views(pictures, Cutouts([], []), settings.steps * settings.batch, seed)
     losses = fit(
         network,
-        lambda images, objects, _: network.loss(images, objects),
-        views,
-        settings.batch,
-        settings.rate,
+        lambda images, objects, _: network.loss(images.float(), objects),
+        Views([Source(pictures)], VIEW, seed),
+        Schedule(settings.steps, settings.batch, settings.rate),
         workers,
+        checkpoint,
     )
     save_detector(path, network)
     return losses

@@ -3,8 +3,9 @@
 import re
 
 from whodunk.core.actions import action_key
-from whodunk.io.sheets import Sheets
-from whodunk.project.config import Config, Sport
+from whodunk.io.sheets import Sheets, read_sheets
+from whodunk.project.config import Config
+from whodunk.project.sports import BUILT_IN_ACTIONS, SportName
 
 # Both are matched against `action_key`s.
 _ONLY_BASKETBALL = re.compile(
@@ -29,7 +30,14 @@ def settle_sport(config: Config, sheets: Sheets) -> tuple[Config, str]:
     return config, f"The sport is {config.sport}, {reason}. The detector is {config.detect.model}."
 
 
-def infer_sport(sheets: Sheets) -> tuple[Sport, str]:
+def with_sport(config: Config) -> Config:
+    """As the workflow would settle it, for a command that runs one of its stages."""
+    if config.sport or not config.data:
+        return config.for_sport(config.sport or "basketball")
+    return settle_sport(config, read_sheets(config.data, BUILT_IN_ACTIONS))[0]
+
+
+def infer_sport(sheets: Sheets) -> tuple[SportName, str]:
     """Shots are taken for basketball, unless an action beside them belongs to another sport."""
     if any(sheets.videos.plays):
         return "basketball", "a game has `plays`"

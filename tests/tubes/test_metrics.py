@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from whodunk.core.boxes import CORNERS
-from whodunk.core.metrics import Detection, average_precision, msero
+from whodunk.tubes.metrics import Detection, average_precision, msero
 from whodunk.tubes.overlaps import true_tubes
 from whodunk.tubes.tube import Tubes
 

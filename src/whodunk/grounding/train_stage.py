@@ -1,0 +1,96 @@
+"""Every candidate's log-odds, from a variant that is trained here or from a model that is given."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from whodunk.core.actions import find_action
+from whodunk.core.hardware import device
+from whodunk.errors import UserError
+from whodunk.grounding.confidence import calibrate, evidence
+from whodunk.grounding.features.stored import StoredClips
+from whodunk.grounding.fit import Outcome, fit, score_clips
+from whodunk.grounding.inputs import Inputs
+from whodunk.grounding.model import GroundingModel
+from whodunk.grounding.predict import predict
+from whodunk.grounding.sources import Frozen
+from whodunk.grounding.targets import UNKNOWN
+from whodunk.grounding.train import Task
+from whodunk.io import store
+from whodunk.io.modelfile import save_model
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: GroundingModel | None  # None where the data supports no run, which the tables say
+    outcome: Outcome
+
+    def save(self, model_path: str | Path, scores_path: str | Path) -> None:
+        if self.model:
+            self.model.save(model_path)
+        else:
+            save_model(model_path, "no runs", {}, {})
+        self.save_scores(scores_path)
+
+    def save_scores(self, path: str | Path) -> None:
+        settings = self.model.settings.model_dump() if self.model else {}
+        with store.create(path, "gains", settings) as file:
+            file.update(gains=self.outcome.log_odds, attention=self.outcome.attention)
+            file.update(curves=self.outcome.curves)
+            if self.model:
+                file["calibration"] = self.model.calibration
+
+
+def train_variant(
+    task: Task,
+    clips: StoredClips,
+    inputs: Inputs,
+    frozen: Frozen,
+    frame_files: Sequence[str | Path] = (),
+    checkpoints: Path | None = None,
+) -> Trained:
+    """Fine-tuning needs `frame_files`, and resumes from the folder `checkpoints`."""
+    if not task.runs:
+        return Trained(None, Outcome(np.empty(0), np.empty(0), np.empty((0, 4))))
+    if task.settings.finetune and any(task.steps):
+        from whodunk.grounding.finetune import finetune  # torchvision takes seconds to import
+
+        assert checkpoints
+        model, outcome = finetune(task, clips, inputs, frame_files, checkpoints)
+    else:
+        model, outcome = fit(task, clips, inputs, frozen)
+    model.calibration = calibrate(*_held_out_evidence(task, clips, outcome), model.calibration)
+    return Trained(model, outcome)
+
+
+def apply_model(model_path: str | Path, clips: StoredClips) -> Trained:
+    model = GroundingModel.load(model_path)
+    model.require(clips.settings, clips.paths[0])
+    if model.networks:
+        raise UserError(f"{model_path} is fine-tuned and needs pictures. Use `whodunk locate`.")
+    labels = [find_action(action, model.classes) for action in clips.classes]
+    mask = torch.from_numpy(clips.mask).to(device())
+    log_odds, attention = score_clips(model, Frozen.reduce(clips, model.inputs), mask)
+    return Trained(model, Outcome(log_odds[-1:, ..., labels], attention[-1:], np.empty((0, 4))))
+
+
+def _held_out_evidence(
+    task: Task, clips: StoredClips, outcome: Outcome
+) -> tuple[np.ndarray, np.ndarray]:
+    """The signs and the accuracy of each boxed clip, by the run whose fold left it out."""
+    signs, accuracy, known = [np.empty((0, 4))], [np.empty(0)], task.runs[-1].targets
+    for run, log_odds in zip(task.runs, outcome.log_odds, strict=True):
+        if rows := [clip for clip in run.held_out if clip in known]:
+            about = log_odds[rows], clips.actions[rows], clips.mask[rows]
+            given, targets = (
+                predict(*about, task.settings.track).given,
+                np.array([known[r] for r in rows]),
+            )
+            signs.append(evidence(*about, clips.boxes[rows], given))
+            accuracy.append(
+                ((given == targets) & (given >= 0)).sum(1) / (targets != UNKNOWN).sum(1)
+            )
+    return np.concatenate(signs), np.concatenate(accuracy)

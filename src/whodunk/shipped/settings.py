@@ -1,0 +1,23 @@
+"""The data from which the shipped models are rebuilt."""
+
+from pathlib import Path
+
+from pydantic import Field
+
+from whodunk.core.settings import Settings
+
+SAM = "facebook/sam2.1-hiera-tiny"  # which cuts out the players that are pasted
+
+
+class ShippedSettings(Settings):
+    """Only the rules that [rebuild the shipped models](shipped.md) read these."""
+
+    stills: Path | None = Field(
+        default=None, description="A folder with the sets `arenas`, `shooters` and `numbers`."
+    )
+    footage: list[Path] = Field(
+        default=[], description="More data folders, whose training videos get pseudo-labels."
+    )
+    start: Path | None = Field(
+        default=None, description="The detector to start from. None takes the shipped one."
+    )

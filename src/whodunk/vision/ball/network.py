@@ -1,0 +1,51 @@
+"""A small U-Net that marks the ball, from a frame and how it differs from its neighbours.
+
+Heatmaps from consecutive frames follow TrackNet (Huang et al., 2019) and WASB (Tarashima et al.,
+2023). Here the camera's motion is removed first, so that only what moves in the arena differs.
+"""
+
+import cv2
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn.functional import interpolate
+
+from whodunk.vision.layers import convolution
+
+HEIGHT = 400  # of the frames that it sees, in which a wide shot's ball is about 10 pixels across
+STRIDE = 4
+
+
+class BallNetwork(nn.Module):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fine = nn.Sequential(
+            convolution(9, 16, stride=2), convolution(16, 24, stride=2), convolution(24, 24)
+        )
+        self.middle = nn.Sequential(convolution(24, 48, stride=2), convolution(48, 48))
+        self.coarse = nn.Sequential(
+            convolution(48, 64, stride=2),
+            convolution(64, 64),
+            convolution(64, 64),
+            convolution(64, 48, size=1),
+        )
+        self.up = convolution(48, 24)
+        last = nn.Conv2d(24, 1, 1)
+        last.bias = nn.Parameter(torch.tensor([-5.0]))
+        self.head = nn.Sequential(convolution(24, 24), last)
+
+    def forward(self, stacks: Tensor) -> Tensor:
+        """`motion_stack`s [B, H, W, 9] give logits [B, H / STRIDE, W / STRIDE]."""
+        fine = self.fine(stacks.permute(0, 3, 1, 2).float() / 64)
+        middle = self.middle(fine)
+        middle = self.up(middle + interpolate(self.coarse(middle), middle.shape[2:]))
+        return self.head(fine + interpolate(middle, fine.shape[2:]))[:, 0].float()
+
+
+def motion_stack(before: np.ndarray, image: np.ndarray, after: np.ndarray) -> np.ndarray:
+    """[H, W, 9]: an RGB frame, and its absolute differences to two that are aligned with it."""
+    return np.dstack([image, cv2.absdiff(image, before), cv2.absdiff(image, after)])
+
+
+def aligned(image: np.ndarray, matrix: np.ndarray, size: tuple[int, int]) -> np.ndarray:
+    return cv2.warpAffine(image, matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)

@@ -1,0 +1,1 @@
+"""Training the ball finder from a few marks and unlabelled video."""

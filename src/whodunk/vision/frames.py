@@ -1,0 +1,47 @@
+"""The frames that the networks look at: evenly spaced, scaled, and with the camera's motion."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from whodunk.io.video.read import Video
+from whodunk.vision.camera import Camera
+
+MAX_ASPECT = 4  # a strip of a video must not be blown up without bound
+
+
+@dataclass(frozen=True)
+class SampledFrame:
+    time_s: float
+    image: np.ndarray
+    camera: np.ndarray  # [3, 3] from the first sampled image's pixels to this one's
+    take: int  # the number of cuts before it
+
+
+def sample_frames(
+    video: Video, height: int, interval_s: float, start_s: float = 0, end_s: float = math.inf
+) -> Iterator[SampledFrame]:
+    """Every nth frame, for the n that comes nearest to `interval_s`."""
+    frame_s, camera, due_s = float(1 / video.fps), Camera(), -math.inf
+    wait_s = (max(1, round(interval_s / frame_s)) - 0.5) * frame_s
+    height = max(1, min(height, round(MAX_ASPECT * height * video.height / video.width)))
+    for frame in video.frames(start_s, end_s):
+        if frame.time_s >= due_s:
+            due_s, image = frame.time_s + wait_s, frame.rgb(height)
+            camera.update(image)
+            yield SampledFrame(frame.time_s, image, camera.matrix, camera.take)
+
+
+def with_neighbours(
+    frames: Iterable[SampledFrame],
+) -> Iterator[tuple[SampledFrame, SampledFrame, SampledFrame]]:
+    """Each frame between the one before and the one after. At a cut or an end, one is both."""
+    frames = iter(frames)
+    before, frame = None, next(frames, None)
+    while frame:
+        after = next(frames, None)
+        near = [other for other in (before, after) if other and other.take == frame.take] or [frame]
+        yield near[0], frame, near[-1]
+        before, frame = frame, after

@@ -1,0 +1,86 @@
+"""The tracks of a video of any length, as rows for each of its frames."""
+
+import itertools
+import math
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from whodunk.core.boxes import CORNERS, clip_to, sizes
+from whodunk.errors import UserError
+from whodunk.io.video.read import SLACK_S, Video
+from whodunk.vision.detection.settings import DetectSettings
+from whodunk.vision.observations import Observations
+from whodunk.vision.observer import Observer, Stretch
+from whodunk.vision.tracker import Tracker
+from whodunk.vision.tracks import Tracks, blend, link_tracks
+
+COLUMNS = ["time_s", "kind", "track", *CORNERS, "score"]
+PART, MARGIN = 90, 20  # frames looked at: those linked at a time, and their context on each side
+MIN_TOTAL_SCORE = 1.0  # over a track's detections; one that has less is a flicker
+MIN_RIM_SCORE = 0.3
+BALL_SIZE = 0.125  # of a player's height, as the ball finder gives only a centre
+
+
+def track_video(
+    path: str | Path, settings: DetectSettings, start_s: float = 0, end_s: float = math.inf
+) -> Iterator[pd.DataFrame]:
+    """Rows of `COLUMNS`, a few seconds at a time."""
+    with Video(path) as video:
+        frames_s = video.frame_times()
+        frames_s = frames_s[(frames_s >= start_s - SLACK_S) & (frames_s < end_s - SLACK_S)]
+        if not len(frames_s):
+            raise UserError(
+                f"{path} lasts {video.duration_s:.2f} s, and has no frame between the start and "
+                "the end. Give other times."
+            )
+        stream = Observer(settings).stream([Stretch(video, start_s, end_s)])
+        for tracks, until_s in _parts(row for _, row in stream):
+            due_s, frames_s = np.split(frames_s, [np.searchsorted(frames_s, until_s)])
+            yield _rows(tracks, due_s)
+
+
+def _parts(rows: Iterator[Observations]) -> Iterator[tuple[Tracks, float]]:
+    """Overlapping stretches with one numbering, each with the time up to which it counts."""
+    tracker, held = Tracker(), list[tuple[Observations, np.ndarray]]()
+    tracked, size = ((row, tracker.update(row)) for row in rows), PART + 2 * MARGIN
+    while held := [*held, *itertools.islice(tracked, size - len(held))]:
+        seen, ids = zip(*held, strict=True)
+        tracks = link_tracks(Observations.join(seen), np.concatenate(ids))
+        if len(held) < size:
+            yield tracks, math.inf
+            return
+        yield tracks, tracks.seen.times_s[-MARGIN]
+        held = held[PART:]
+
+
+def _rows(tracks: Tracks, times_s: np.ndarray) -> pd.DataFrame:
+    seen, tracks = tracks.seen, tracks[tracks.scores.sum(1) >= MIN_TOTAL_SCORE]
+    weights, nearest = blend(seen, times_s)
+    found = tracks.scores > 0
+    lasting = (found.cumsum(1) > 0) & (found[:, ::-1].cumsum(1)[:, ::-1] > 0)
+    people = np.dstack([tracks.at(times_s)[0], weights @ tracks.scores.T])
+
+    def between_sightings(values: np.ndarray, sighted: np.ndarray) -> np.ndarray:
+        own = weights * sighted
+        return (own @ values / np.maximum(own.sum(1, keepdims=True), 1e-9))[:, None]
+
+    heights = sizes(tracks.boxes)[..., 1][found]
+    radius = BALL_SIZE / 2 * (np.median(heights) if len(heights) else seen.size[1] / 5)
+    balls = np.c_[tracks.ball[:, :2] - radius, tracks.ball[:, :2] + radius, tracks.ball[:, 2]]
+    has_ball, has_rim = balls[:, 4] > 0, seen.rims[:, 4] > MIN_RIM_SCORE
+    kinds = {
+        "player": (people, lasting.T[nearest], tracks.ids + 1),
+        "ball": (between_sightings(balls, has_ball), has_ball[nearest, None], np.zeros(1, int)),
+        "rim": (between_sightings(seen.rims, has_rim), has_rim[nearest, None], np.zeros(1, int)),
+    }
+    parts = []
+    for kind, (values, shown, ids) in kinds.items():
+        boxes = clip_to(values[..., :4], *seen.size).round(1)
+        frames, slots = np.nonzero(shown & (sizes(boxes).min(-1) >= 1))
+        columns = times_s[frames].round(4), kind, ids[slots], *boxes[frames, slots].T
+        scores = values[frames, slots, 4].round(3)
+        parts.append(pd.DataFrame(dict(zip(COLUMNS, [*columns, scores], strict=True))))
+    return pd.concat(parts).sort_values("time_s", kind="stable")

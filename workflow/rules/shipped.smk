@@ -1,0 +1,83 @@
+# These rules rebuild the models that ship with whodunk. No result of a project needs them.
+
+from whodunk.shipped.settings import SAM
+
+SHIPPED_DATA = (
+    source_folders(CONFIG.data, CONFIG.shipped.stills, *CONFIG.shipped.footage)
+    if CONFIG.shipped.stills
+    else {}
+)
+
+
+rule train_ball_finder:
+    output:
+        R / "models/ball.safetensors",
+    log:
+        R / "logs/train_ball_finder.log",
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=8000,
+        runtime=600,
+        gpu=1,
+    params:
+        data=CONFIG.data,
+        settings=settings(CONFIG.shipped),
+        seed=CONFIG.seed,
+        files=SHIPPED_DATA,
+        code=code_of("train_ball_finder"),
+    script:
+        "../scripts/train_ball_finder.py"
+
+
+rule train_small_detector:
+    input:
+        weights(DETR),
+        weights(SAM),
+    output:
+        R / "models/basketball.safetensors",
+    log:
+        R / "logs/train_small_detector.log",
+    conda:
+        ENVIRONMENT
+    threads: 8
+    resources:
+        mem_mb=8000,
+        runtime=600,
+        gpu=1,
+    params:
+        data=CONFIG.data,
+        settings=settings(CONFIG.shipped),
+        labels=LABELS,
+        label_files=LABEL_FILES,
+        seed=CONFIG.seed,
+        files=SHIPPED_DATA,
+        code=code_of("train_small_detector"),
+    script:
+        "../scripts/train_small_detector.py"
+
+
+rule train_shipped_model:
+    input:
+        features=per_game("features"),
+        truth=per_game("truth"),
+    output:
+        R / "models/shooter.safetensors",
+    log:
+        R / "logs/train_shipped_model.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=3000,
+        runtime=10,
+        gpu=0,
+    params:
+        settings=settings(CONFIG.grounding),
+        protocol=settings(CONFIG.protocol),
+        sport=CONFIG.sport,
+        seed=CONFIG.seed,
+        code=code_of("train_shipped_model"),
+    script:
+        "../scripts/train_shipped_model.py"
