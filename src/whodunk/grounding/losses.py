@@ -3,7 +3,7 @@
 import torch
 from torch import Tensor
 
-from whodunk.grounding.targets import NOBODY, UNKNOWN
+from whodunk.grounding.targets import UNKNOWN
 
 
 def log_odds(logits: Tensor, background: bool = True) -> Tensor:
@@ -18,7 +18,12 @@ def log_odds(logits: Tensor, background: bool = True) -> Tensor:
 
 
 def frame_losses(
-    logits: Tensor, actions: Tensor, targets: Tensor, mask: Tensor, background: bool = True
+    logits: Tensor,
+    actions: Tensor,
+    targets: Tensor,
+    mask: Tensor,
+    background: bool = True,
+    track: bool = False,
 ) -> Tensor:
     """Eq. 2 where the target is UNKNOWN, and eq. 3 elsewhere, for each frame.
 
@@ -29,11 +34,23 @@ def frame_losses(
     total = logits.logsumexp(-1)
     rival = logits[..., -1] if background else total
     gain = logits.gather(-1, labelled)[..., 0] - rival
-    best = gain.detach().masked_fill(~mask, -torch.inf).argmax(-1)
-    actor = torch.where(targets == UNKNOWN, best, targets.clamp(min=0))
-    present = (targets != NOBODY) & mask.any(-1)
-    actors_gain = gain.gather(-1, actor[..., None])[..., 0] * present
-    return ((total - rival) * mask).sum(-1) - actors_gain
+    boxed = targets[..., None] == torch.arange(mask.shape[-1], device=mask.device)
+    actor = torch.where(targets[..., None] == UNKNOWN, latent_actor(gain, mask, track), boxed)
+    return ((total - rival - actor * gain) * mask).sum(-1)
+
+
+def latent_actor(gain: Tensor, mask: Tensor, track: bool) -> Tensor:
+    """Each candidate's share [..., T, K] in being the actor of a frame that has no box.
+
+    Eq. 2 gives all to each frame's best, which turns the model's every guess into a label. With
+    `track`, a person has his posterior from the whole clip, as in the E-step of EM.
+    """
+    gain = gain.detach()
+    if not track:
+        best = gain.masked_fill(~mask, -torch.inf).argmax(-1, keepdim=True)
+        return torch.zeros_like(gain).scatter(-1, best, 1)
+    mean = (gain * mask).sum(-2, keepdim=True) / mask.sum(-2, keepdim=True).clamp(min=1)
+    return mean.where(mask, -1e4).softmax(-1)
 
 
 def attention_weights(scores: Tensor, usable: Tensor) -> Tensor:

@@ -100,7 +100,9 @@ def _step_loss(
     clips = batch.repeat_interleave(len(targets) // len(batch), 0)
     mask, known = task.mask[clips], targets.take_along_dim(clips[..., None], 1)
     usable = mask.any(-1) if weak else mask.any(-1) & (known != UNKNOWN)
-    frames = losses.frame_losses(logits, task.actions[clips], known, mask, task.settings.background)
+    frames = losses.frame_losses(
+        logits, task.actions[clips], known, mask, task.settings.background, task.settings.track
+    )
     if weak and task.attention:
         weights = losses.attention_weights(heads.attention(logits, scenes, mask), usable)
         loss, spread = losses.attended_loss(frames, weights, usable), losses.entropy(weights)
