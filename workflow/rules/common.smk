@@ -12,6 +12,7 @@ from whodunk.project.config import load_config
 from whodunk.project.sports import BUILT_IN_ACTIONS
 from whodunk.project.layers import ASSIGNMENTS_VARIABLE, Layers, laid_over
 from whodunk.errors import UserError, raise_together
+from whodunk.grounding.features.settings import NOTHING_TO_FINETUNE
 from whodunk.project.gpus import visible_gpus
 from whodunk.project.guards import folder_problems, refuse_forgotten_sheet
 from whodunk.project.launch import name_python_plainly
@@ -42,6 +43,8 @@ def read_project():
     layers = Layers(workflow.overwrite_configfiles or [], assignments)
     given = laid_over(layers.given(), workflow.config_settings.config)
     chosen = load_config(given, origins=layers.named())
+    if chosen.grounding.finetune and not (chosen.features.backbone or chosen.model):
+        raise UserError(NOTHING_TO_FINETUNE)
     demo = chosen.data is None
     if demo:
         from whodunk.demo.sheets import write_demo

@@ -68,7 +68,7 @@ rule train_grounding:
         inputs=R / "grounding/inputs.h5",
         plan=R / "grounding/plan.json",
         frames=per_game("frames") if FINETUNE else [],
-        weights=weights(BACKBONE) if FINETUNE else [],
+        weights=weights(BACKBONE) if FINETUNE and BACKBONE else [],
     output:
         model=R / "models/{variant}.safetensors",
         gains=R / "grounding/gains/{variant}.h5",

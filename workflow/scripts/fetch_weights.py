@@ -3,6 +3,13 @@ from whodunk.io.weights import locate_weights
 from whodunk.project.jobs import job
 
 with job(snakemake):
-    # Snakemake takes a rewritten input of the same content for unchanged, hence the stamp.
     weights = snakemake.params.weights
-    write_text(snakemake.output[0], f"{locate_weights(weights.value)}\n{weights}\n")
+    if weights.value == "alexnet":  # torchvision fetches and keeps it, not the hub
+        from whodunk.vision.backbones import load_backbone
+
+        load_backbone(weights.value)
+        place = "torchvision"
+    else:
+        place = str(locate_weights(weights.value))
+    # Snakemake takes a rewritten input of the same content for unchanged, hence the stamp.
+    write_text(snakemake.output[0], f"{place}\n{weights}\n")

@@ -9,8 +9,9 @@ import torch
 from torch import Tensor, nn
 
 from whodunk.core.hardware import device
+from whodunk.errors import UserError
 from whodunk.grounding.features.encoder import Encoder, as_images
-from whodunk.grounding.features.settings import FeatureSettings
+from whodunk.grounding.features.settings import NOTHING_TO_FINETUNE, FeatureSettings
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.fit import Outcome, fit
 from whodunk.grounding.framefile import read_clips
@@ -62,8 +63,9 @@ def finetune(
     checkpoints: Path,
 ) -> tuple[GroundingModel, Outcome]:
     """A run at a time. Only the last run's networks are kept: all would fill 20 GB."""
-    features = FeatureSettings(**clips.settings["features"])
-    assert features.backbone
+    features = FeatureSettings(**clips.settings.get("features", {"backbone": None}))
+    if not features.backbone:
+        raise UserError(NOTHING_TO_FINETUNE)
     pretrained = Encoder(load_backbone(features.backbone), features)
     outcomes = []
     for number, run in enumerate(task.runs):

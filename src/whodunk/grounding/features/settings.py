@@ -4,6 +4,11 @@ from pydantic import Field
 
 from whodunk.core.settings import Settings
 
+NOTHING_TO_FINETUNE = (
+    "grounding.finetune trains the backbone, and there is none. "
+    "Set features.backbone, or set grounding.finetune to false."
+)
+
 
 class FeatureSettings(Settings):
     backbone: str | None = Field(
