@@ -16,17 +16,20 @@ from whodunk.demo.render import render_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
 from whodunk.errors import UserError
-from whodunk.grounding.locator import Locator
+from whodunk.grounding.locator import Located, Locator
 from whodunk.grounding.model import GroundingModel
 from whodunk.io.sheets import read_sheets
 from whodunk.io.video.read import Video
 from whodunk.io.video.write import find_ffmpeg, write_video
-from whodunk.locate import DEFAULT_MODEL, locate
+from whodunk.locate import locate
+from whodunk.project.config import load_config
+from whodunk.vision.cues import CUES
 from whodunk.vision.int8 import Int8Dinov2
 
 DEMO = DemoSettings(
     train_games=1, train_shots=2, test_games=0, test_shots=0, tube_videos=0, fps=10, timed=True
 )
+RELEASED = Path(__file__).parent / "stored/v1/shooter.safetensors"
 
 
 @pytest.fixture(scope="module")
@@ -57,6 +60,25 @@ def test_the_command_names_and_draws_each_logged_shooter(game, tmp_path):
     again = subprocess.run(command, capture_output=True, text=True, timeout=300)
     assert again.returncode == 1
     assert "must name a new file" in again.stderr
+
+
+@pytest.mark.parametrize("model", [None, RELEASED], ids=["shipped", "released"])
+def test_the_shooter_is_boxed(game, model):
+    shot = game.events.iloc[0]
+    found = locate(game.videos.path[0], at=shot.time_s, action=shot.action, model=model)
+    truth = pd.merge_asof(found[["time_s"]], game.boxes, on="time_s", direction="nearest")
+    assert (iou(found[CORNERS].to_numpy(), truth[CORNERS].to_numpy()) > 0.5).sum() >= 6
+
+
+def test_settings_override_those_of_the_model(game):
+    config = load_config({"clips": {"frames": 2}, "detect": {"candidates": 1, "rate_hz": 3}})
+    found = locate(game.videos.path[0], at=game.events.time_s[0], config=config)
+    assert found.score.tolist() == [1, 1]
+
+
+def test_a_model_whose_cue_is_gone_is_refused():
+    with pytest.raises(UserError, match="needs the cue tall"):
+        Locator(RELEASED, {name: cue for name, cue in CUES.items() if name != "tall"})
 
 
 def refilmed(game, path, video_filter):
@@ -101,16 +123,17 @@ def test_a_hole_loses_only_its_own_event(game, tmp_path, caplog):
 def test_black_frames_are_given_as_the_reason(tmp_path, caplog):
     write_video(tmp_path / "black.mp4", np.zeros((20, 90, 160, 3), np.uint8), 10)
     printed = CliRunner().invoke(app, ["locate", str(tmp_path / "black.mp4")]).stdout
-    assert printed == "time_s,x1,y1,x2,y2,action,score,event_s,play_id,player,doubt\n"
+    assert printed == "time_s,x1,y1,x2,y2,action,score,event_s,play_id,player,doubt,confidence\n"
     assert "No player was found in 9 of the 9 frames at 1.6 s" in caplog.text
 
 
 def test_an_interrupt_keeps_the_rows_found_so_far(game, monkeypatch):
-    def interrupted(self, clip, event_s, action):
+    def interrupted(self, clip, seen, event_s, action):
         if event_s == 3:
             raise KeyboardInterrupt
-        return pd.DataFrame({"time_s": clip.times_s})
+        return Located(pd.DataFrame({"time_s": clip.times_s, "confidence": 1}), None, None)
 
+    monkeypatch.setattr(Locator, "watch", lambda *_: None)
     monkeypatch.setattr(Locator, "__call__", interrupted)
     run = CliRunner().invoke(app, ["locate", game.videos.path[0], "--at=1", "--at=2", "--at=3"])
     assert run.exit_code == 130
@@ -132,7 +155,7 @@ def test_a_wrong_request_is_explained(game, options, message):
 
 
 def test_the_shipped_model_still_fits_its_detector_and_features(real_data):
-    """On a play that it was trained on, so this is no measure of accuracy."""
+    """One easy play, so this is no measure of accuracy."""
     truth = pd.read_csv(real_data / "plays/boxes.csv").query("video == 'videos/sas-okc-1.mp4'")
     found = locate(real_data / "plays/videos/sas-okc-1.mp4", at=5.37)
     assert (iou(found[CORNERS].to_numpy(), truth[CORNERS].to_numpy()) > 0.5).sum() >= 8
@@ -140,10 +163,10 @@ def test_the_shipped_model_still_fits_its_detector_and_features(real_data):
 
 @pytest.mark.parametrize("int8", [True, False])
 def test_a_model_keeps_its_precision_and_takes_features_of_the_other(tmp_path, int8):
-    model = GroundingModel.load(DEFAULT_MODEL)
+    model = GroundingModel.load(RELEASED)
     model.made_with["features"]["int8"] = int8
     model.save(tmp_path / "m.safetensors")
-    locator = Locator(tmp_path / "m.safetensors")
+    locator = Locator(tmp_path / "m.safetensors", CUES)
     quantised = isinstance(locator.encoder.backbone.network, Int8Dinov2)
     assert quantised == (int8 and not torch.cuda.is_available())
     model.made_with["features"]["int8"] = not int8

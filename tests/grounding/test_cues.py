@@ -1,63 +1,103 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
-from miniature import save_tiny_backbone
-from whodunk.grounding.features.motion import link_costs, transitions
-from whodunk.vision.detection.candidates import Candidates
+from staged import (
+    BYSTANDER,
+    DEFENDER,
+    EVENT_S,
+    OFFSETS_S,
+    SHOOTER,
+    WIDTH,
+    jump_shot,
+    refilmed,
+    shifts,
+)
 
-from whodunk.grounding.features.cues import CUES, cues
-from whodunk.grounding.features.embed import describe_clip
-from whodunk.grounding.features.encoder import Encoder
-from whodunk.grounding.features.settings import FeatureSettings
-from whodunk.grounding.framefile import ClipFrames
-from whodunk.vision.backbones import load_backbone
+from whodunk.basketball.sport import BASKETBALL
+from whodunk.grounding import format1
+from whodunk.grounding.features.cues import clip_cues
+from whodunk.project.sports import SPORTS
+from whodunk.vision.cues import Event
+from whodunk.vision.tracks import link_tracks
 
-OFFSETS_S = np.linspace(-0.55, 0.35, 9)
-
-
-def scene(slots=2, mirrored=False):
-    """Red runs past blue with the ball, which he loses at the event. Their slots keep changing."""
-    pictures, boxes = np.zeros((9, 120, 300, 3), np.uint8), np.zeros((9, slots, 4), np.float32)
-    red = np.arange(9) % 2
-    for t in range(9):
-        for slot, left, channel in ((1 - red[t], 135, 2), (red[t], 10 + 27 * t, 0)):
-            left = 280 - left if mirrored else left
-            boxes[t, slot] = left, 10, left + 20, 110
-            pictures[t, 10:110, left : left + 20] = 255 * (np.arange(3) == channel)
-    ball = np.c_[boxes[range(9), red, 0] + 10, np.full(9, 40), OFFSETS_S < -0.1]
-    mask = boxes[..., 3] > 0
-    return Candidates(boxes, 0.9 * mask, mask, ball, 0 * ball, ball[:, None]), list(pictures), red
+SHOT = jump_shot()
 
 
-def crossing(**changes):
-    found, pictures, red = scene(**changes)
-    probabilities = transitions(link_costs(found.boxes, found.mask, pictures), found.mask)
-    return cues(found, probabilities, OFFSETS_S, 300), red
+def cues_of(seen):
+    event = Event(link_tracks(seen), EVENT_S)
+    return {name: cue(event) for name, cue in BASKETBALL.cues.items()}
 
 
-def test_the_last_frame_knows_who_held_the_ball():
-    values, red = crossing()
-    held = values[-1, :, CUES.index("ball_held")]
-    assert held[red[-1]] > 0.8 > 0.2 > held[1 - red[-1]]
+@pytest.mark.parametrize("name", ["ball_held", "ball_raised", "any_ball_raised", "behind_ball"])
+def test_the_one_with_the_ball_at_his_hands_scores_highest(name):
+    values = cues_of(SHOT)[name]
+    assert values[SHOOTER] > 0.25 + max(values[DEFENDER], values[BYSTANDER])
 
 
-@pytest.mark.parametrize("changes", [{"slots": 5}, {"mirrored": True}])
-def test_padding_and_mirroring_change_no_cue(changes):
-    np.testing.assert_allclose(crossing(**changes)[0][:, :2], crossing()[0], atol=1e-3)
+def test_the_untrained_start_picks_the_shooter():
+    values = cues_of(SHOT)
+    assert sum(w * values[name] for name, w in BASKETBALL.start.items()).argmax() == SHOOTER
 
 
-@pytest.mark.parametrize("frames", [3, 9, 36])
-def test_a_run_costs_the_same_however_often_it_is_sampled(frames):
-    left = 135 * np.arange(frames) / frames
-    boxes = np.stack([left, 0 * left, left + 20, 0 * left + 100], -1)[:, None]
-    pictures = [np.zeros((120, 300, 3), np.uint8)] * frames
-    costs = link_costs(boxes, np.ones((frames, 1), bool), pictures, 1 / frames)
-    np.testing.assert_allclose(costs, 1, rtol=1e-5)
+def test_distance_from_the_ball_ranks_those_who_do_not_have_it():
+    assert cues_of(SHOT)["ball_distance"].argsort().tolist() == [SHOOTER, DEFENDER, BYSTANDER]
 
 
-@pytest.mark.parametrize("speed", [0.5, 2])
-def test_a_play_has_the_same_cues_at_any_playback_speed(tmp_path, speed):
-    backbone = load_backbone(str(save_tiny_backbone(tmp_path / "backbone")))
-    found, pictures, _ = scene()
-    clip = ClipFrames(5 + OFFSETS_S / speed, pictures, speed)
-    described = describe_clip(Encoder(backbone, FeatureSettings()), clip, 5, found)
-    np.testing.assert_allclose(described["cues"], crossing()[0], atol=0.01)
+def test_the_defender_is_beyond_the_ball():
+    values = cues_of(SHOT)
+    assert values["behind_ball"][DEFENDER] < 0 < values["behind_ball"][SHOOTER]
+    assert values["near_basket"].argmax() == BYSTANDER
+
+
+@pytest.mark.parametrize("name", ["jumped", "reached"])
+def test_a_pan_is_no_jump(name):
+    """The camera follows the shooter, so in the picture he stands and the others sink."""
+    followed = refilmed(SHOT, shifts(-80 * OFFSETS_S, 200 - SHOT.boxes[:, SHOOTER, 1]))
+    assert np.ptp(followed.boxes[:, SHOOTER, 1]) < 1e-6
+    values = cues_of(followed)[name]
+    assert values[SHOOTER] > 0.25
+    np.testing.assert_allclose(values[[DEFENDER, BYSTANDER]], 0, atol=1e-6)
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [
+        pytest.param(refilmed(SHOT, np.array([[-1, 0, WIDTH], [0, 1, 0], [0, 0, 1]])), id="mirror"),
+        pytest.param(replace(refilmed(SHOT, np.diag([3, 3, 1])), size=3 * SHOT.size), id="larger"),
+        pytest.param(replace(SHOT, times_s=EVENT_S + 2 * OFFSETS_S, speed=0.5), id="slow motion"),
+    ],
+)
+def test_a_play_has_the_same_cues_in_any_broadcast(seen):
+    expected = cues_of(SHOT)
+    for name, values in cues_of(seen).items():
+        np.testing.assert_allclose(values, expected[name], atol=1e-4, err_msg=name)
+
+
+def test_without_a_ball_nobody_has_it():
+    values = cues_of(replace(SHOT, balls=0 * SHOT.balls, rims=0 * SHOT.rims))
+    for name in ("ball_raised", "any_ball_raised", "ball_distance", "behind_ball", "near_basket"):
+        assert np.ptp(values[name]) < 1e-9, name
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [
+        pytest.param(replace(SHOT, balls=0 * SHOT.balls, rims=0 * SHOT.rims), id="no ball or rim"),
+        pytest.param(SHOT[:1], id="one frame"),
+        pytest.param(replace(SHOT, takes=np.arange(len(SHOT))), id="all cuts"),
+        pytest.param(replace(SHOT, scores=SHOT.scores * [1, 0, 0]), id="alone"),
+        pytest.param(replace(SHOT, scores=0 * SHOT.scores), id="nobody"),
+    ],
+)
+def test_every_cue_is_finite_and_padding_is_zero(seen):
+    tracks = link_tracks(seen)
+    mask = np.arange(len(tracks) + 2)[None] < len(tracks)
+    values = clip_cues(BASKETBALL.cues.values(), tracks, EVENT_S, mask)
+    assert np.isfinite(values).all()
+    assert not values[~mask].any()
+
+
+@pytest.mark.parametrize("sport", SPORTS.values(), ids=SPORTS)
+def test_a_sport_has_the_cues_of_its_start_and_of_released_models(sport):
+    assert {*sport.start, *format1.CUES} <= set(sport.cues)

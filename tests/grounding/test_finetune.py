@@ -5,9 +5,12 @@ from miniature import save_tiny_backbone
 from pictured import ACTORS, RUN, make_study, paper_recipe
 from torchvision.models import alexnet
 
+from whodunk.errors import UserError
 from whodunk.grounding import finetune, train
 from whodunk.grounding.locator import Locator
 from whodunk.grounding.model import GroundingModel
+from whodunk.project.config import load_config
+from whodunk.vision.cues import CUES
 
 
 def test_fine_tuning_fits_a_few_clips_and_resumes_exactly(tmp_path, monkeypatch):
@@ -21,7 +24,7 @@ def test_fine_tuning_fits_a_few_clips_and_resumes_exactly(tmp_path, monkeypatch)
     networks = GroundingModel.load(tmp_path / "whole.safetensors").networks
     crop, frame = (networks[f"{n}.network.conv1.0.weight"] for n in ("backbone", "frame_backbone"))
     assert not torch.equal(crop, frame)
-    locating = Locator(tmp_path / "whole.safetensors").encoder.cpu().state_dict()
+    locating = Locator(tmp_path / "whole.safetensors", CUES).encoder.cpu().state_dict()
     torch.testing.assert_close(dict(locating), networks, rtol=0, atol=0)
 
     calls, forward = [], finetune.Live.forward
@@ -39,7 +42,7 @@ def test_fine_tuning_fits_a_few_clips_and_resumes_exactly(tmp_path, monkeypatch)
     for resumed, expected in zip(run("broken", [RUN, RUN]), (log_odds, curves), strict=True):
         np.testing.assert_array_equal(resumed, expected)
     assert len(calls) == 55 + 10 + 2  # the steps since the checkpoint, and scoring
-    assert not (tmp_path / "broken").exists()
+    assert not list((tmp_path / "broken").glob("*.pt"))
 
 
 def test_the_papers_two_alexnets_train_from_a_local_weights_file(tmp_path):
@@ -54,3 +57,12 @@ def test_the_papers_two_alexnets_train_from_a_local_weights_file(tmp_path):
         assert not torch.equal(
             networks[f"{name}.convolutions.0.weight"], start["features.0.weight"]
         )
+
+
+def test_there_is_nothing_to_fine_tune_without_a_backbone(tmp_path):
+    config = load_config({"data": "d", "features": {"backbone": None}})
+    config = config.model_copy(
+        update={"grounding": config.grounding.model_copy(update={"finetune": True})}
+    )
+    with pytest.raises(UserError, match=r"Set features\.backbone"):
+        make_study(tmp_path, config)("run")

@@ -4,8 +4,8 @@ import pytest
 
 from whodunk.grounding.clip_settings import ClipSettings
 from whodunk.grounding.clips import cut_clips
-from whodunk.grounding.features.stored import concatenate
 from whodunk.grounding.labels import actor_boxes, label_frames
+from whodunk.io import store
 from whodunk.io.sheets import read_sheets
 from whodunk.io.sheets.box_tracks import timed_boxes
 from whodunk.io.video.write import write_video
@@ -65,7 +65,8 @@ def test_a_dropped_shot_keeps_its_boxes(tmp_path, caplog, dropped_s, labelled):
         events, {"v.mp4": tmp_path / "v.mp4"}, ClipSettings(), tmp_path / "c", tmp_path / "f.h5"
     )
     label_frames(read_sheets(tmp_path), "g", tmp_path / "f.h5", events, tmp_path / "t.h5")
-    assert concatenate([tmp_path / "t.h5"], "truth", "annotated").any() == labelled
+    with store.read(tmp_path / "t.h5", "truth") as truth:
+        assert truth["annotated"][()].any() == labelled
     assert ("labels none of its frames" in caplog.text) != labelled
 
 

@@ -1,33 +1,65 @@
-import itertools
+from dataclasses import replace
 
 import numpy as np
+from staged import EVENT_S, OFFSETS_S, SHOOTER, jump_shot, refilmed, shifts
 
-from whodunk.grounding.predict import over_all_tracks, predict
+from whodunk.basketball.sport import BASKETBALL
+from whodunk.core.boxes import iou
+from whodunk.grounding.candidates import choose_candidates
+from whodunk.grounding.features.cues import clip_cues
+from whodunk.grounding.predict import predict
+from whodunk.grounding.stages import chosen_boxes
+
+SAMPLED = slice(5, 22, 2)
 
 
-def test_tracks_match_enumeration():
-    rng = np.random.default_rng(0)
-    log_odds, probabilities = rng.normal(size=(1, 4, 3, 2)), rng.random((1, 3, 3, 3))
-    expected = np.full_like(log_odds, -np.inf)
-    for path in itertools.product(range(3), repeat=4):
-        total = (
-            log_odds[0, range(4), path].sum(0)
-            + np.log(probabilities[0, range(3), path[:-1], path[1:]]).sum()
-        )
-        expected[0, range(4), path] = np.logaddexp(expected[0, range(4), path], total)
-    np.testing.assert_allclose(over_all_tracks(log_odds, probabilities), expected)
+def choose(log_odds, mask, track=True):
+    """For one clip [T, K], whose second action is the less likely."""
+    both = np.array(log_odds)[None, ..., None] * [1, 0.5]
+    return predict(both, np.array([1]), np.array([mask], bool), track)
+
+
+def overlap_with_shooter(seen, chosen_by):
+    """In each sampled frame, for whoever has most of a cue."""
+    found = choose_candidates(seen, seen.times_s[SAMPLED], 8)
+    values = clip_cues([BASKETBALL.cues[chosen_by]], found.tracks, EVENT_S, found.mask)
+    given = choose(values[..., 0], found.mask).given[0]
+    return given, iou(chosen_boxes(found.boxes, given), seen.boxes[SAMPLED, SHOOTER])
 
 
 def test_a_track_outvotes_one_frame_and_padding_is_never_chosen():
-    log_odds = np.array([[2, 0, 99], [0, 1, 99], [2, 0, 99], [0, 0, 99]])[None, ..., None] * [
-        1,
-        0.5,
-    ]
-    mask = np.array([[[1, 1, 0]] * 3 + [[0, 0, 0]]], bool)
-    links = np.tile(np.eye(3), (1, 3, 1, 1))
-    alone, tracked = (
-        predict(log_odds, np.array([1]), mask, links, track) for track in (False, True)
-    )
-    assert alone.given.tolist() == [[0, 1, 0, -1]]
+    log_odds, mask = [[2, 0, 99], [0, 1, 99], [2, 0, 99], [0, 0, 99]], [[1, 1, 0]] * 3 + [[0] * 3]
+    assert choose(log_odds, mask, track=False).given.tolist() == [[0, 1, 0, -1]]
+    tracked = choose(log_odds, mask)
     assert tracked.given.tolist() == tracked.free.tolist() == [[0, 0, 0, -1]]
     assert tracked.free_action.tolist() == [[0, 0, 0, -1]]
+
+
+def test_nobody_stands_in_for_an_actor_who_left_the_picture():
+    chosen = choose([[3, 1]] * 3, [[1, 1], [1, 1], [0, 1]])
+    assert chosen.given.tolist() == chosen.free.tolist() == [[0, 0, -1]]
+    assert chosen.given_score[0, -1] == 0
+
+
+def test_each_side_of_a_cut_has_one_actor():
+    log_odds = [[4, 0, 0, 0], [0, 1, 0, 0], [0, 0, 1, 0], [0, 0, 0, 2]]
+    mask = [[1, 1, 0, 0]] * 2 + [[0, 0, 1, 1]] * 2
+    assert choose(log_odds, mask).given.tolist() == [[0, 0, 3, 3]]
+
+
+def test_the_shooter_keeps_his_box_while_a_defender_runs_across_and_hides_him():
+    seen = jump_shot(defender_x=260, defender_speed=150)
+    seen.scores[7:10, SHOOTER] = 0
+    given, overlaps = overlap_with_shooter(seen, "ball_raised")
+    assert len(set(given)) == 1
+    assert overlaps.min() > 0.7
+
+
+def test_the_shooter_is_found_again_after_a_cut():
+    """The other camera shows him where his defender was."""
+    after = OFFSETS_S > -0.1
+    seen = jump_shot()
+    seen = replace(refilmed(seen, shifts(55 * after, 0)), cameras=seen.cameras, takes=1 * after)
+    given, overlaps = overlap_with_shooter(seen, "ball_raised")
+    assert len(set(given)) == 2
+    assert overlaps.min() > 0.7

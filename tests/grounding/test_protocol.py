@@ -1,9 +1,11 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from toy import toy_study
 
 from whodunk.grounding.protocol import Plan
+from whodunk.grounding.scores import GroundingResults
 from whodunk.grounding.settings import ProtocolSettings
 from whodunk.grounding.stages import plan_study
 
@@ -32,7 +34,8 @@ def test_no_box_outside_the_draws_reaches_training(tmp_path):
     moved = np.roll(truth.overlaps, 1, -1)
     moved[np.ravel(plan.drawn)] = truth.overlaps[np.ravel(plan.drawn)]
     other = plan_study(clips, replace(truth, overlaps=moved), settings, 0)
-    assert [name for name in plan.runs if plan.runs[name] != other.runs[name]] == ["final"]
+    changed = [name for name in plan.runs if plan.runs[name] != other.runs[name]]
+    assert changed == ["all_boxes", "final"]
     assert not any(run.targets for run in plan.runs["weak"])
 
 
@@ -42,3 +45,20 @@ def test_the_protocol_shrinks_to_the_scarcest_class(tmp_path):
     plan = plan_study(clips, truth, ProtocolSettings(), 0)
     assert {run.level for run in plan.runs["semi"]} == {1, 2}
     assert plan.level_limit == "layup has 2 boxed training clips"
+
+
+@pytest.mark.parametrize(("games", "folds"), [(7, 3), (2, 5), (1, 5), (7, 0)])
+def test_no_clip_is_scored_by_a_run_that_saw_its_game(tmp_path, games, folds):
+    """Each run here is right in the games that it saw, with boxes or without, and in no other."""
+    clips, truth = toy_study(tmp_path, games=games)
+    truth.boxes[:3] = np.nan
+    plan = plan_study(clips, truth, ProtocolSettings(folds=folds), 0)
+    runs, game = plan.runs["all_boxes"], clips.table.game
+    saw = np.array([game.isin(game[[*run.targets, *run.pool]]) for run in runs])
+    given = np.where(saw[..., None], truth.overlaps.argmax(-1), -1)
+    results = GroundingResults(clips, truth, plan, {"all_boxes": {"given": given}})
+    hits, boxed = results.unseen_hits("all_boxes"), truth.visible.any(1)
+    folded = min(games, folds) > 1
+    assert len(runs) == 1 + folded * min(games, folds)
+    np.testing.assert_array_equal(hits[boxed & clips.training], 0 if folded else np.nan)
+    np.testing.assert_array_equal(hits[~clips.training], 0)

@@ -14,7 +14,7 @@ def test_features_and_training_repeat_on_one_core_and_agree_on_two(tmp_path):
     try:
         for run, threads in enumerate([1, 1, 2]):
             torch.set_num_threads(threads)
-            gains.append(make_study(tmp_path / str(run), config)("run")[0])
+            log_odds.append(make_study(tmp_path / str(run), config)("run")[0])
     finally:
         torch.set_num_threads(before)
     np.testing.assert_array_equal(log_odds[0], log_odds[1])

@@ -44,6 +44,14 @@ def test_tables_count_frames_and_explain_gaps(tmp_path):
     assert baselines["detector's ceiling"] == 1
 
 
+def test_the_model_with_all_boxes_needs_two_games_to_be_scored_on_training_clips(tmp_path):
+    one, three = (
+        tables_of(*toy_study(tmp_path / str(games), games=games))["baselines"] for games in (1, 3)
+    )
+    assert one.cells.loc["all boxes"].tolist()[::2] == ["n/a", "0.500"]
+    assert three.cells.loc["all boxes"].tolist()[::2] == ["0.500", "0.500"]
+
+
 def test_without_training_boxes_only_the_weak_model_is_scored(tmp_path):
     clips, truth = toy_study(tmp_path)
     truth.boxes[clips.training] = np.nan

@@ -6,9 +6,10 @@ from pathlib import Path
 import h5py
 import numpy as np
 import pytest
-from whodunk.vision.detection.candidates import Candidates
 
 from whodunk.errors import UserError
+from whodunk.grounding import format1
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.framefile import read_clips
 from whodunk.grounding.stages import list_actors, load_study
 from whodunk.grounding.train_stage import apply_model
@@ -30,13 +31,46 @@ def test_frames_and_candidates():
     assert (clip.times_s.tolist(), clip.speed) == ([0.25, 0.75], 1)
     np.testing.assert_allclose(clip.images[1][0, 0], [200, 100, 250], atol=3)
     with store.read(V1 / "candidates.h5", "candidates") as file:
-        assert Candidates(**{name: data[0] for name, data in file.items()}).boxes.shape == (2, 2, 4)
+        assert (file["boxes"].shape, file["mask"].shape) == ((1, 2, 2, 4), (1, 2, 2))
 
 
 def test_a_model_still_finds_the_actors_in_its_features(tmp_path):
     clips, truth = load_study([V1 / "features.h5"], [V1 / "truth.h5"])
-    apply_model(V1 / "grounding.safetensors", clips, tmp_path / "gains.h5")
-    assert list_actors(clips, truth, tmp_path / "gains.h5").iou.tolist() == [1] * 24
+    apply_model(V1 / "grounding.safetensors", clips).save_scores(tmp_path / "gains.h5")
+    actors = list_actors(clips, truth, tmp_path / "gains.h5")
+    assert actors.iou.tolist() == [1] * 24
+    assert actors.confidence.isna().all()  # it was never calibrated
+
+
+def test_features_whose_people_change_slots_are_put_in_order(tmp_path):
+    """Format 1 sorted each frame anew. The stored file happens to keep one order."""
+    shuffled = shutil.copy(V1 / "features.h5", tmp_path)
+    with h5py.File(shuffled, "a") as file:
+        people = np.indices(file["mask"].shape)[-1]  # who is in each slot
+        people[:, 1:] = np.random.default_rng(0).permuted(people[:, 1:], axis=-1)
+        clip, frame, _ = np.indices(people.shape)
+        for name in format1.BY_CANDIDATE:
+            file[name][...] = file[name][()][clip, frame, people]
+        file["links"][...] = 0.05 + 0.75 * (people[:, :-1, :, None] == people[:, 1:, None])
+    clips = StoredClips([shuffled])
+    assert clips.cues == format1.CUES
+    with h5py.File(V1 / "features.h5") as stored:
+        for name in ("appearance", "cues", "boxes", "mask", "scene"):
+            np.testing.assert_array_equal(clips.array(name), stored[name])
+            np.testing.assert_array_equal(next(clips.chunks(name))[0], stored[name])
+
+
+def test_a_model_finds_its_cues_by_name_among_newer_ones(tmp_path):
+    old = StoredClips([V1 / "features.h5"])
+    with h5py.File(newer := shutil.copy(V1 / "features.h5", tmp_path), "a") as file:
+        cues = file.pop("cues")[()]
+        file["cues"] = np.concatenate([9 * cues[..., :1], cues[..., ::-1]], -1)
+        file.attrs.update(format_version=2, cues=["new", *format1.CUES[::-1]])
+    before, after = (
+        apply_model(V1 / "grounding.safetensors", clips).outcome.log_odds
+        for clips in (old, StoredClips([newer]))
+    )
+    np.testing.assert_array_equal(before, after)
 
 
 def test_a_newer_format_or_another_kind_is_refused(tmp_path):
