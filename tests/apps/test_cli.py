@@ -12,7 +12,7 @@ from whodunk.errors import UserError
         ("import in.xml --video=a --video b", "--video"),
         ("plays --team GS saved.json --team CLE", "--team"),
         ("locate v.mp4 --at 1 --at 2 --action dunk --action layup", "--action"),
-        ("check --configfile a.yaml --configfile b.yaml", "--configfile"),
+        ("track v.mp4 --start 1 --start 2", "--start"),
     ],
 )
 def test_an_option_of_one_value_cannot_be_repeated(command, option):
@@ -22,7 +22,9 @@ def test_an_option_of_one_value_cannot_be_repeated(command, option):
 
 def test_the_arguments_of_run_pass_on_whole(monkeypatch):
     passed = []
-    monkeypatch.setattr("whodunk.project.launch.run_workflow", passed.extend)
+    monkeypatch.setattr(
+        "whodunk.project.launch.run_workflow", lambda typed, _: passed.extend(typed)
+    )
     arguments = ["--quiet", "rules", "--quiet", "host"]
     CliRunner().invoke(app, ["run", *arguments], catch_exceptions=False)
     assert passed == arguments

@@ -16,6 +16,7 @@ from whodunk.demo.sheets import write_demo
 from whodunk.io.video.write import write_video
 from whodunk.locate import DEFAULT_MODEL
 from whodunk.project.check import check_project
+from whodunk.project.layers import Layers
 
 
 @pytest.fixture
@@ -81,7 +82,7 @@ def test_every_problem_is_listed_once(project, monkeypatch):
 def test_a_saved_reply_is_checked(project):
     Path("saved").mkdir()
     Path("saved/401585607.reply").write_text("<html>Not found</html>")
-    (problem,) = check_project()[1]
+    (problem,) = check_project(Layers())[1]
     assert "row 3" in problem and "401585607.reply" in problem
 
 
@@ -101,7 +102,7 @@ def test_a_saved_reply_is_checked(project):
 )
 def test_a_project_that_cannot_run_is_explained(project, files, message):
     write(**files)
-    (problem,) = check_project()[1]
+    (problem,) = check_project(Layers())[1]
     assert message in problem
 
 
@@ -109,7 +110,7 @@ def test_a_project_that_cannot_run_is_explained(project, files, message):
 def test_a_given_model_needs_no_training_game(project, other, count):
     config = f"data: .\nmodel: {DEFAULT_MODEL}\n{other}"
     write(config=config, videos="video,split\na.mp4,test")
-    assert len(check_project()[1]) == count
+    assert len(check_project(Layers())[1]) == count
 
 
 @pytest.mark.parametrize(
@@ -123,7 +124,7 @@ def test_a_given_model_needs_no_training_game(project, other, count):
 def test_rows_that_were_not_read_lead_to_no_further_advice(project, events, message):
     write(videos="video,split\na.mp4,train\nb.mp4,test")
     Path("events.csv").write_bytes(events)
-    (problem,) = check_project()[1]
+    (problem,) = check_project(Layers())[1]
     assert message in problem
 
 
@@ -131,13 +132,13 @@ def test_a_video_whose_end_has_no_pictures_is_named(project):
     for codec in ("libx264", "mpeg2video"):
         ffmpeg("-f", "lavfi", "-i", "testsrc2=s=64x48:d=4", "-c:v", codec, f"{codec}.ts")
     Path("b.mp4").write_bytes(Path("libx264.ts").read_bytes() + Path("mpeg2video.ts").read_bytes())
-    (problem,) = check_project()[1]
+    (problem,) = check_project(Layers())[1]
     assert "b.mp4 lasts 8.0" in problem and "has no picture after" in problem
 
 
 def test_the_sport_is_logged(project, caplog):
     with caplog.at_level(logging.INFO, "whodunk"):
-        check_project()
+        check_project(Layers())
     assert "The sport is basketball, since `sport` is not set and a game has `plays`" in caplog.text
 
 

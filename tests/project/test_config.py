@@ -1,9 +1,11 @@
+import json
 from pathlib import Path
 
 import pytest
 
 from whodunk.errors import UserError
 from whodunk.project.config import Config, load_config, read_config
+from whodunk.project.layers import Layers
 
 
 @pytest.mark.parametrize(
@@ -32,6 +34,24 @@ def test_a_recipe_yields_to_explicit_settings():
     assert (config.grounding.finetune, config.grounding.steps) == (True, 5)
 
 
+def test_one_nested_setting_leaves_the_rest_of_a_preset():
+    person = load_config({"tubes": {"person": {"max_tubes": 5}}}).tubes.person
+    assert (person.max_tubes, person.detections) == (5, load_config({}).tubes.person.detections)
+
+
+def test_every_setting_can_be_assigned_as_text(tmp_path, monkeypatch):
+    def assignments(values, prefix=""):
+        for name, value in values.items():
+            if isinstance(value, dict) and value:
+                yield from assignments(value, f"{prefix}{name}.")
+            else:
+                yield f"{prefix}{name}={value if isinstance(value, str) else json.dumps(value)}"
+
+    monkeypatch.chdir(tmp_path)
+    typed = list(assignments(Config().model_dump(mode="json")))
+    assert read_config(Layers([], typed), demo=False).model_dump() == Config().model_dump()
+
+
 CLEAN = "data: my games\nclips:\n  frames: 5\n"
 
 
@@ -47,7 +67,7 @@ CLEAN = "data: my games\nclips:\n  frames: 5\n"
 def test_a_file_as_people_type_it(tmp_path, text):
     (tmp_path / "c.yaml").write_bytes(text.encode())
     expected = load_config({"data": "my games", "clips": {"frames": 5}})
-    assert read_config(tmp_path / "c.yaml") == expected
+    assert read_config(Layers([tmp_path / "c.yaml"])) == expected
 
 
 @pytest.mark.parametrize(
@@ -68,16 +88,16 @@ def test_a_file_as_people_type_it(tmp_path, text):
 def test_a_faulty_file_is_named_with_its_fault(tmp_path, content, message):
     (tmp_path / "c.yaml").write_bytes(content)
     with pytest.raises(UserError, match=rf"c\.yaml.*{message}"):
-        read_config(tmp_path / "c.yaml")
+        read_config(Layers([tmp_path / "c.yaml"]))
 
 
 def test_the_folders_own_file_is_the_default(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    assert read_config() == load_config({})
+    assert read_config(Layers()) == load_config({})
     Path("config.yaml").write_text("results: ~/out")
-    assert read_config().results == Path.home() / "out"
+    assert read_config(Layers()).results == Path.home() / "out"
     with pytest.raises(UserError, match=r"gone\.yaml cannot be read"):
-        read_config("gone.yaml")
+        read_config(Layers(["gone.yaml"]))
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ from whodunk.demo.settings import DemoSettings
 from whodunk.io.video import fingerprint, survey
 from whodunk.io.video.write import write_video
 from whodunk.project.check import check_project
+from whodunk.project.layers import Layers
 
 DEMO = DemoSettings(height=144, fps=10, train_games=1, train_shots=3, test_shots=3, tube_videos=6)
 
@@ -34,7 +35,7 @@ def games(rendered, tmp_path, monkeypatch):
 def problems(train, test):
     rows = [f"{name},train,dunk" for name in train] + [f"{name},test,dunk" for name in test]
     Path("videos.csv").write_text("\n".join(["video,split,action", *rows]))
-    return check_project()[1]
+    return check_project(Layers())[1]
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ from whodunk.io.sheets import read_sheets
 from whodunk.project.check import check_project
 from whodunk.project.config import read_config
 from whodunk.project.init import start_project
+from whodunk.project.layers import Layers
 
 
 @pytest.fixture(autouse=True)
@@ -25,11 +26,11 @@ def touch(folder, *names):
 
 def test_an_empty_project_runs_the_demo_until_it_has_videos():
     assert start_project(Path()) == 0
-    assert check_project() == (None, [])
+    assert check_project(Layers()) == (None, [])
     assert Path("profiles/slurm/profile.yaml").is_file()
     touch(Path(), "a.mp4", "results/clips/a/a-001.mp4")
     assert start_project(Path()) == 1
-    assert read_config().data == Path()
+    assert read_config(Layers()).data == Path()
     assert list(read_sheets(".").videos.video) == ["a.mp4"]
 
 
@@ -96,11 +97,11 @@ def test_numbered_files_with_their_own_plays_share_only_a_split():
 
 def test_the_sport_is_written_and_kept():
     start_project(Path())
-    assert read_config().sport == "basketball"
+    assert read_config(Layers()).sport == "basketball"
     assert CliRunner().invoke(app, ["init", "--sport", "generic"]).exit_code == 0
     touch(Path(), "a.mp4")
     start_project(Path())
-    assert (read_config().sport, read_config().data) == ("generic", Path())
+    assert (read_config(Layers()).sport, read_config(Layers()).data) == ("generic", Path())
     Path("config.yaml").write_text("seed: 1")
     with pytest.raises(UserError, match="Write `sport: generic` in it"):
         start_project(Path(), sport="generic")
@@ -109,7 +110,7 @@ def test_the_sport_is_written_and_kept():
 def test_sheets_that_are_already_there_give_the_sport():
     Path("videos.csv").write_text("video,split,action\na.mp4,train,Diving\n")
     start_project(Path())
-    assert read_config().sport == "generic"
+    assert read_config(Layers()).sport == "generic"
 
 
 def test_nothing_of_the_users_is_overwritten():

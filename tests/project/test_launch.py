@@ -9,6 +9,13 @@ from typer.testing import CliRunner
 from whodunk.apps.cli import app
 from whodunk.errors import UserError
 from whodunk.project import launch
+from whodunk.project.layers import ASSIGNMENTS_VARIABLE, Layers
+
+
+@pytest.fixture(autouse=True)
+def no_assignments(monkeypatch):
+    """`run` sets the variable, which must not reach later tests."""
+    monkeypatch.setenv(ASSIGNMENTS_VARIABLE, "[]")
 
 
 @pytest.mark.parametrize(
@@ -16,7 +23,7 @@ from whodunk.project import launch
     [
         ("", "--cores all"),
         ("-np results/tables/table3.tex", "--cores all"),
-        ("--config seed=1 -- results/events.csv", "--cores all"),
+        ("--quiet -- results/events.csv", "--cores all"),
         ("-c1", ""),
         ("--cores=4 -n", ""),
         ("--profile profiles/slurm", ""),
@@ -34,7 +41,7 @@ def test_a_config_file_is_read_before_snakemake_stumbles_on_it(tmp_path, monkeyp
     monkeypatch.delattr(launch.os, "execv")
     (tmp_path / "c.yaml").write_text("seed: 1", encoding="utf-16")
     with pytest.raises(UserError, match="not UTF-8"):
-        launch.run_workflow(["--configfile", str(tmp_path / "c.yaml"), "-n"])
+        launch.run_workflow(["-n"], Layers([tmp_path / "c.yaml"]))
 
 
 @pytest.mark.parametrize(
@@ -52,6 +59,19 @@ def test_plain_snakemake_reads_a_typed_config(tmp_path, text, arguments, succeed
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
     said = run.stdout + run.stderr
     assert (run.returncode == 0, shown in said, "Traceback" in said) == (succeeds, True, False)
+
+
+def test_run_lays_files_and_assignments_over_config_yaml(tmp_path):
+    (tmp_path / "config.yaml").write_text("data: gone\nresults: out\ndemo: {tube_videos: 0}")
+    (tmp_path / "a.yaml").write_text("results: lost\nseed: -1")
+    (tmp_path / "b.json").write_text('{"results": "there"}')
+    typed = ["--configfile", "a.yaml", "b.json", "--config", "data=", "seed=1", "grounding.prior=0"]
+    typed += ["clips={frames: 5}", "--dry-run", "--", "there/events.csv"]
+    command = [sys.executable, "-m", "whodunk", "run", *typed]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, timeout=120)
+    assert run.returncode == 0, run.stdout + run.stderr
+    videos = (tmp_path / "there/demo/videos.csv").read_text()
+    assert "game-" in videos and "drill" not in videos
 
 
 def test_help_imports_nothing_heavy():

@@ -16,7 +16,7 @@ from whodunk.errors import UserError
 from whodunk.grounding.clip_settings import ClipSettings
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
-from whodunk.project.layers import Layers
+from whodunk.project.layers import Layers, laid_over
 from whodunk.project.sports import SPORTS, SportName
 from whodunk.shipped.settings import ShippedSettings
 from whodunk.tubes.settings import TubeSettings
@@ -111,7 +111,7 @@ def load_config(
     for preset, applies in presets:
         for name, values in preset.items():
             if applies and isinstance(section := given.get(name, {}), Mapping):
-                given[name] = {**values, **section}
+                given[name] = laid_over(values, section)
     try:
         return Config.model_validate(given)
     except ValidationError as error:

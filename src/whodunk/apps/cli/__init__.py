@@ -35,7 +35,9 @@ class Commands(TyperGroup):
         name, command, rest = super().resolve_command(ctx, args)
         assert command
         command.epilog = settings.HELP
-        ctx.obj, rest = settings.take_layers(rest)
+        ctx.obj, rest = settings.take_layers(name, rest)
+        if name == "run" and "--" in rest:  # Typer takes the first, and Snakemake needs its own
+            rest = ["--", *rest]
         trial = command.make_context(name, list(rest), ctx, resilient_parsing=True)
         *_, given = command.make_parser(trial).parse_args(list(rest))
         options = Counter(option for option in given if isinstance(option, TyperOption))

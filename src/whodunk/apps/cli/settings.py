@@ -18,11 +18,14 @@ HELP = (
     "or with --config NAME=VALUE, such as --config grounding.prior=0."
 )
 _OPTIONS = "--config", "--configfile", "--configfiles"
-_ASSIGNMENT, _FILE = re.compile(r"\w[\w.]*=.*", re.DOTALL), re.compile(r".*\.(ya?ml|json)")
+_ASSIGNMENT = re.compile(r"\w[\w.]*=.*", re.DOTALL)
+_YAML, _YAML_OR_JSON = re.compile(r".*\.ya?ml"), re.compile(r".*\.(ya?ml|json)")
 
 
-def take_layers(arguments: list[str]) -> tuple[Layers, list[str]]:
+def take_layers(command: str | None, arguments: list[str]) -> tuple[Layers, list[str]]:
     """The layers, and the other arguments. As in Snakemake, one option takes several values."""
+    # To the other commands, a .json is a play-by-play or a file of boxes.
+    further_file = _YAML_OR_JSON if command == "run" else _YAML
     files, assignments, rest, waiting = list[str](), list[str](), [], list(arguments)
     while waiting and waiting[0] != "--":
         option, _, attached = (argument := waiting.pop(0)).partition("=")
@@ -34,7 +37,7 @@ def take_layers(arguments: list[str]) -> tuple[Layers, list[str]]:
         elif option in ("--configfile", "--configfiles"):
             if not waiting:
                 raise UserError("--configfile needs the name of a file with settings.")
-            files += [waiting.pop(0), *_take(waiting, _FILE)]
+            files += [waiting.pop(0), *_take(waiting, further_file)]
         else:
             rest.append(argument)
     return Layers(files, assignments), rest + waiting
