@@ -14,7 +14,7 @@ from whodunk.io.video.read import SLACK_S, Video
 from whodunk.vision.detection.settings import DetectSettings
 from whodunk.vision.observations import Observations
 from whodunk.vision.observer import Observer, Stretch
-from whodunk.vision.tracker import Tracker
+from whodunk.vision.tracker import MIN_START_SCORE, Tracker
 from whodunk.vision.tracks import Tracks, blend, link_tracks
 
 COLUMNS = ["time_s", "kind", "track", *CORNERS, "score"]
@@ -57,7 +57,9 @@ def _parts(rows: Iterator[Observations]) -> Iterator[tuple[Tracks, float]]:
 
 
 def _rows(tracks: Tracks, times_s: np.ndarray) -> pd.DataFrame:
-    seen, tracks = tracks.seen, tracks[tracks.scores.sum(1) >= MIN_TOTAL_SCORE]
+    seen = tracks.seen
+    # In a stretch of a frame or two, nobody can gather the whole total.
+    tracks = tracks[tracks.scores.sum(1) >= min(MIN_TOTAL_SCORE, MIN_START_SCORE * len(seen))]
     weights, nearest = blend(seen, times_s)
     found = tracks.scores > 0
     lasting = (found.cumsum(1) > 0) & (found[:, ::-1].cumsum(1)[:, ::-1] > 0)
