@@ -12,6 +12,8 @@ from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
 from whodunk.grounding.sources import Frozen, fit_inputs
 from whodunk.grounding.stages import plan_study
+from whodunk.grounding.variants import VARIANTS
+from whodunk.sport import GENERIC
 
 pytestmark = pytest.mark.skipif(not torch.cuda.is_available(), reason="there is no GPU")
 
@@ -27,11 +29,12 @@ def test_frozen_training(tmp_path, monkeypatch):
     runs = plan_study(clips, truth, ProtocolSettings(levels=[1, 2], repeats=2), 0).runs["attention"]
     settings = GroundingSettings(burn_in_steps=100, steps=100)
 
-    def gains(_):
-        inputs, task = fit_inputs(clips, settings), make_task("attention", runs, clips, settings, 0)
-        return fit(task, clips, inputs, Frozen(clips, inputs))[1].gains
+    def log_odds(_):
+        task = make_task(VARIANTS["attention"], runs, clips, GENERIC, settings, 0)
+        inputs = fit_inputs(clips, settings)
+        return fit(task, clips, inputs, Frozen.reduce(clips, inputs))[1].log_odds
 
-    np.testing.assert_allclose(*on_both(gains, monkeypatch), atol=0.05)
+    np.testing.assert_allclose(*on_both(log_odds, monkeypatch), atol=0.05)
 
 
 def test_features_and_fine_tuning(tmp_path, monkeypatch):
@@ -39,11 +42,10 @@ def test_features_and_fine_tuning(tmp_path, monkeypatch):
     config = paper_recipe(save_tiny_backbone(tmp_path / "cnn"), [32, 32], **schedule)
 
     def outcome(name):
-        gains, _ = make_study(tmp_path / name, config)("run", [RUN])
+        log_odds, _ = make_study(tmp_path / name, config)("run", [RUN])
         appearance = StoredClips([tmp_path / name / "x.h5"]).array("appearance")
-        return torch.from_numpy(appearance).float(), gains[0, range(4), ..., [0, 1, 0, 1]].argmax(
-            -1
-        )
+        chosen = log_odds[0, range(4), ..., [0, 1, 0, 1]].argmax(-1)
+        return torch.from_numpy(appearance).float(), chosen
 
     gpu, cpu = on_both(outcome, monkeypatch)
     assert torch.cosine_similarity(gpu[0], cpu[0], -1).min() > 0.99

@@ -4,6 +4,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
+from whodunk.basketball.sport import BASKETBALL
 from whodunk.errors import UserError
 from whodunk.grounding.locator import Locator
 from whodunk.grounding.model import GroundingModel
@@ -44,7 +45,7 @@ def test_locating_refuses_a_retrained_detector():
     model.save("m.safetensors")
     write_text("detector.safetensors", "retrained")
     with pytest.raises(UserError, match="Put the earlier ones back, or train the model again"):
-        Locator("m.safetensors")
+        Locator("m.safetensors", BASKETBALL.cues)
 
 
 def test_a_folder_of_footage_is_not_taken_for_the_shipped_detector():

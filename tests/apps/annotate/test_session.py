@@ -228,8 +228,16 @@ def test_guesses_come_only_from_a_model_that_saw_these_frames(court):
     assert guesses[1] is None
 
 
+def test_a_candidate_is_one_person_in_all_frames(court):
+    session = desk_of(court)
+    slots = list(zip(*session.describe(session.clip("a-001"))["candidates"], strict=True))
+    assert slots[3] == (None,) * 9
+    people = person(np.arange(3)[:, None], court.times("a")[0])
+    np.testing.assert_allclose(sorted(slots[:3]), people, atol=0.1)
+
+
 def test_missing_results_name_the_command_that_makes_them(court):
-    shutil.rmtree(court.results / "candidates")
+    shutil.rmtree(court.results / "detections")
     session = desk_of(court)
     assert "--until detect_players" in session.describe(session.clip("a-001"))["note"]
     shutil.rmtree(court.results)

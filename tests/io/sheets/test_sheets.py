@@ -7,6 +7,7 @@ import pytest
 from whodunk.errors import UserError
 from whodunk.io.sheets import grid, read_good_rows, read_sheets
 from whodunk.project.files import file_problems
+from whodunk.project.sports import BUILT_IN_ACTIONS
 
 CLEAN = {
     "videos": "video,split,game,plays\na.mp4,train,007,401\nb.mp4,test,B,\n",
@@ -18,7 +19,7 @@ CLEAN = {
 def read(folder, change=lambda text: text, **others):
     for name, text in (CLEAN | others).items():
         (folder / f"{name}.csv").write_bytes(change(text).encode())
-    return read_sheets(folder)
+    return read_sheets(folder, BUILT_IN_ACTIONS)
 
 
 def test_clean_values(tmp_path):
