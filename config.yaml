@@ -4,8 +4,8 @@
 # The folder with videos.csv, events.csv and boxes.csv. Left empty, the demo runs.
 data:
 
-# `basketball`, or `generic` for any other sport. It chooses the detector. Left empty, it follows
-# from the sheets, and the log says how.
+# `basketball`, or `generic` for any other sport. It chooses the detector and the cues. Left empty,
+# it follows from the sheets, and the log says how.
 sport:
 
 results: results

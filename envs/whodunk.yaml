@@ -22,6 +22,7 @@ dependencies:
   - opencv-python-headless==5.1.0.95
   - pandas==3.1.2
   - pillow==13.0.0
+  - pycocotools==2.0.11
   - pydantic==2.14.4
   - pyyaml==6.0.5
   - rapidocr==3.10.0

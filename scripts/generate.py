@@ -20,7 +20,7 @@ INTRODUCTION = """\
 
 <!-- Written by `make generate` from whodunk.project.config.Config. Edit the descriptions there. -->
 
-Settings come from `config.yaml` in the folder where the workflow runs. Write only those that you
+Settings come from `config.yaml` in the folder where the command runs. Write only those that you
 change. A section's settings are indented under its name:
 
 ```yaml
@@ -29,15 +29,22 @@ clips:
   frames: 5
 ```
 
-| to | add to `whodunk run` or `snakemake` |
-|---|---|
-| use another file in place of `config.yaml` | `--configfile other.yaml` |
-| override settings for one run | `--config seed=1 'clips={frames: 5}'` |
+Every command takes two options that are laid over that file: first each `--configfile`, and then
+each `--config`. A setting that they do not name keeps its value.
 
-Put targets before these options, or after `--`. Paths count from the folder where the workflow
-runs. A misspelt, repeated or out-of-range setting stops the run with its name, and `whodunk check`
-lists them. A changed setting reruns the stages that use it. Cores, memory and GPUs are not
-settings: see [clusters](clusters.md).
+| to | add to the command |
+|---|---|
+| add the settings of another file | `--configfile other.yaml` |
+| change settings for one run | `--config seed=1 grounding.prior=0` |
+| give a list or a whole section | `--config 'protocol.levels=[1, 2]' 'clips={frames: 5}'` |
+| run the demo although `data` is set | `--config data=` |
+
+Plain `snakemake` takes the same options, but no dots in a name, so give it sections. It also needs
+its targets before these options, or after `--`.
+
+Paths count from the folder where the workflow runs. A misspelt, repeated or out-of-range setting
+stops the run with its name, and `whodunk check` lists them. A changed setting reruns the stages
+that use it. Cores, memory and GPUs are not settings: see [clusters](clusters.md).
 """
 
 
