@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from sightings import observed
 from typer.testing import CliRunner
 
 from whodunk.apps.cli import app
@@ -73,7 +74,7 @@ class Court:
         return self
 
     def cut(self):
-        """What the workflow does up to detection. The people change places among the candidates."""
+        """What the workflow does up to detection."""
         sheets, listed = read_sheets(self.folder), []
         for game, logged in {"a": (SHOTS, ALIGNED), "b": (None, None)}.items():
             listed.append(list_events(sheets, game, *logged))
@@ -82,13 +83,19 @@ class Court:
                 file.unlink()
             paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
             cut_clips(listed[-1], paths, ClipSettings(), clips, frames)
-            times_s = self.times(game)
-            people = (np.arange(4) + np.arange(9)[:, None]) % 3
-            with store.create(self.results / f"candidates/{game}.h5", "candidates", {}) as file:
-                file["boxes"] = person(people, times_s[..., None] + 0 * people)
-                file["mask"] = np.broadcast_to(np.arange(4) < 3, (*times_s.shape, 4))
+            self.detect(game)
         write_csv(pd.concat(listed), self.results / "events.csv")
         write_csv(SHOTS, self.results / "plays/a.csv")
+
+    def detect(self, game):
+        path = self.results / f"detections/{game}.h5"
+        with store.create(path, "detections", {"detect": {"candidates": 4}}) as file:
+            for row, sampled_s in enumerate(self.times(game)):
+                times_s = np.arange(sampled_s[0] - 0.3, sampled_s[-1] + 0.35, 1 / FPS)
+                seen = observed(
+                    times_s, person(np.arange(3), times_s[:, None]), size=(WIDTH, HEIGHT)
+                )
+                store.write_record(file.create_group(str(row)), seen)
 
     def times(self, game):
         with store.read(self.results / f"frames/{game}.h5", "frames") as file:

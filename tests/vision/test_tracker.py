@@ -2,7 +2,6 @@ import numpy as np
 import pytest
 from sightings import observed, panned
 
-from whodunk.core.boxes import iou
 from whodunk.vision.tracker import Tracker
 from whodunk.vision.tracks import link_tracks
 
@@ -79,7 +78,12 @@ def test_a_runner_has_a_box_while_he_is_not_detected():
     boxes, scores = people(100 + 90 * TIMES_S), np.full((30, 1), 0.9)
     scores[12:17] = 0
     (track,) = link_tracks(observed(TIMES_S, boxes, scores=scores)).boxes
-    assert iou(track, boxes[:, 0]).min() > 0.7
+    np.testing.assert_allclose(track, boxes[:, 0], atol=0.2)
+
+
+def test_a_track_lasts_at_one_frame_a_second():
+    times_s = np.arange(6.0)
+    assert len(link_tracks(observed(times_s, people(100 + 5 * times_s)))) == 1
 
 
 def test_nobody_gives_no_tracks():

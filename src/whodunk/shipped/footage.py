@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pandas as pd
 
+from whodunk.basketball.classes import SHOTS
 from whodunk.io.csvfile import read_csv
 from whodunk.io.sheets import Sheets, read_sheets, resolve
 
 
 def training_split(folder: Path) -> Sheets:
-    sheets = read_sheets(folder)
+    sheets = read_sheets(folder, SHOTS)
     videos = sheets.videos[sheets.videos.split == "train"]
     events, boxes = (rows[rows.video.isin(videos.video)] for rows in (sheets.events, sheets.boxes))
     return replace(sheets, videos=videos, events=events, boxes=boxes)

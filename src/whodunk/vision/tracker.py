@@ -13,7 +13,7 @@ from whodunk.core.boxes import centres, sizes, transform
 from whodunk.vision.observations import COLOUR_DIM, Observations
 
 MIN_SCORE, MIN_START_SCORE = 0.08, 0.25
-MAX_LOST_S = 0.5
+MAX_LOST_S = 0.43
 MAX_COST = 7.0
 # Lengths are in the person's own height.
 JITTER = 0.06  # of a detection's centre
@@ -50,7 +50,8 @@ class Tracker:
         return ids
 
     def _predict(self, time_s: float, camera: np.ndarray, take: int) -> None:
-        alive = (time_s - self._tracks["seen_s"] < MAX_LOST_S) & (take == self._take)
+        lost_s = self._time_s - self._tracks["seen_s"]  # as of the last frame, however long ago
+        alive = (lost_s < MAX_LOST_S) & (take == self._take)
         tracks, dt = self._tracks[alive], time_s - self._time_s
         motion, step = camera @ np.linalg.inv(self._camera), np.array([[1, dt], [0, 1]])
         tracks["centre"] = transform(tracks["centre"] + dt * tracks["velocity"], motion)

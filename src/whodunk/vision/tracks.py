@@ -56,12 +56,20 @@ def link_tracks(seen: Observations, ids: np.ndarray | None = None) -> Tracks:
     np.add.at(colours, people, seen.colours[rows, slots] * seen.scores[rows, slots, None])
     for track, found in zip(boxes, scores > 0, strict=True):
         track[:] = np.transpose([np.interp(times_s, times_s[found], c) for c in track[found].T])
-    kernel = np.exp(-(((times_s[:, None] - times_s) / SMOOTHING_S) ** 2) / 2)
-    trust = scores[..., None] + 0.05
-    boxes = transform(kernel @ (trust * boxes) / (kernel @ trust), seen.cameras)
+    boxes = transform(_smoothed(boxes, scores + 0.05, times_s), seen.cameras)
     path = link_ball(seen.balls, times_s, seen.cameras, seen.takes, seen.size[1])
     colours /= scores.sum(1, keepdims=True)
     return Tracks(seen, names, takes, boxes, scores, colours, on_path(seen.balls, path))
+
+
+def _smoothed(values: np.ndarray, trust: np.ndarray, times_s: np.ndarray) -> np.ndarray:
+    """Local linear regression of [K, N, 4]. A local mean would lag where the trust is uneven."""
+    lags = (times_s - times_s[:, None]) / SMOOTHING_S
+    kernel, trust = np.exp(-(lags**2) / 2), trust[..., None]
+    s0, s1, s2 = ((kernel * lags**power) @ trust for power in range(3))
+    t0, t1 = ((kernel * lags**power) @ (trust * values) for power in range(2))
+    s2 += 1e-3 * s0  # a lone frame has no slope
+    return np.asarray((s2 * t0 - s1 * t1) / (s0 * s2 - s1**2))
 
 
 def blend(seen: Observations, times_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
