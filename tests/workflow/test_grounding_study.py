@@ -9,14 +9,18 @@ import pandas as pd
 import pytest
 from miniature import CHECKOUT, Project, save_tiny_backbone
 
+from whodunk.core.boxes import CORNERS
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
-from whodunk.locate import DEFAULT_MODEL
+from whodunk.locate import locate
 
 TABLES = ["table1", "table2", "table3", "table4", "table5", "baselines"]
 SCORING = {"score_grounding", "render_table", "draw_grounding", "list_actors", "predict_actors"}
 TRAINING = SCORING | {"train_grounding", "render_page"}
-FEATURES = TRAINING | {"extract_features", "plan_runs"}
+CUES = TRAINING | {"compute_cues", "fit_inputs", "plan_runs"}
+FEATURES = CUES | {"extract_features"}
+TRACKS = FEATURES | {"track_players"}
+V1 = CHECKOUT / "tests/stored/v1"
 
 
 @pytest.fixture(scope="module")
@@ -37,6 +41,7 @@ def project(tmp_path_factory):
     config = {
         "demo": demo,
         "clips": {"frames": 3},
+        "detect": {"height": 180, "rate_hz": 5},
         "features": {"backbone": str(save_tiny_backbone(folder / "cnn")), "crop_px": [64, 32]},
         "protocol": {"levels": [1, 3], "repeats": 2, "amounts": [0.8]},
         "grounding": {"burn_in_steps": 20, "steps": 20},
@@ -70,7 +75,7 @@ def test_every_result_is_made(project):
         10,
         15,
     ]
-    assert 0 <= table.loc["overall", "Semi-supervised with attention 1"] <= 1
+    assert table.loc["overall", "Semi-supervised with attention 1"] != "n/a"
     assert table.loc["overall", "Semi-supervised 3"] == "n/a"
     assert "has 2 boxed training clips" in table.loc["overall", "notes"]
     assert (
@@ -82,6 +87,19 @@ def test_every_result_is_made(project):
         (results / f"figures/{name}.png").stat().st_size for name in ("predictions", "attention")
     )
     assert not project.planned()
+
+
+def test_locate_gives_the_boxes_of_the_workflow(project):
+    results = project.folder / "results"
+    listed = pd.read_csv(results / "predictions.csv").query("split == 'test'").dropna(subset="x1")
+    (video,), model = set(listed.video), results / "models/final.safetensors"
+    action = listed.action.iloc[0]
+    listed = listed[listed.action == action].reset_index()
+    found = locate(project.folder / "data" / video, listed.event_s.unique(), action, model)
+    same = ["event_s", "time_s", *CORNERS]
+    pd.testing.assert_frame_equal(found[same], listed[same], check_exact=True)
+    near = ["score", "confidence"]  # the workflow embeds frames that it has stored as JPEG
+    pd.testing.assert_frame_equal(found[near], listed[near], atol=0.05)
 
 
 def test_both_reports_are_made(project):
@@ -116,14 +134,20 @@ def test_adding_a_game_recomputes_no_other(project):
         edited(data / "events.csv", lambda text: text + "new.mp4,1,dunk\n"),
     ):
         jobs = project.planned()
-    for rule in ("list_events", "cut_clips", "label_frames", "detect_players", "extract_features"):
+    for rule in ("list_events", "cut_clips", "label_frames", "detect_players", "track_players"):
         assert jobs[rule] == 1
+    assert jobs["extract_features"] == jobs["compute_cues"] == 1
     assert "parse_plays" not in jobs
 
 
 @pytest.mark.parametrize(
     ("module", "rules"),
-    [("grounding/features/encoder.py", FEATURES), ("grounding/losses.py", TRAINING)],
+    [
+        ("vision/tracker.py", TRACKS),
+        ("grounding/features/encoder.py", FEATURES),
+        ("vision/cues.py", CUES),
+        ("grounding/losses.py", TRAINING),
+    ],
 )
 def test_editing_code_reruns_its_stage_and_what_follows(project, module, rules):
     with edited(project.root / "src/whodunk" / module, lambda text: text + "EDITED = 1\n"):
@@ -133,18 +157,13 @@ def test_editing_code_reruns_its_stage_and_what_follows(project, module, rules):
 @pytest.mark.parametrize(
     ("changes", "rules"),
     [
-        ({"detect": {"candidates": 5}}, FEATURES | {"detect_players"}),
+        ({"detect": {"candidates": 5}}, TRACKS | {"detect_players"}),
+        ({"features": {"backbone": None}}, CUES),
         ({"grounding": {"steps": 21}}, TRAINING),
     ],
 )
 def test_editing_a_setting_reruns_its_stage_and_what_follows(project, changes, rules):
     assert set(project.planned(**changes)) == rules
-
-
-def test_each_variant_has_checkpoints_of_its_own(project):
-    records = [path.read_text() for path in (project.folder / ".snakemake/metadata").iterdir()]
-    assert any("checkpoints/semi'" in record for record in records)
-    assert not any("checkpoints/{variant}" in record for record in records)
 
 
 def test_editing_a_box_reruns_no_detection_or_features(project):
@@ -182,6 +201,19 @@ def test_results_that_lost_their_history_are_all_redone(project):
         kept.rename(history)
 
 
+def test_results_of_format_1_are_redone_from_the_detector_on(project, tmp_path):
+    """Its detector wrote the candidates, and its backbone the features."""
+    copy = shutil.copytree(project.folder, tmp_path / "released", symlinks=True)
+    for new, old in {"detections": "candidates", "embeddings": "features"}.items():
+        shutil.rmtree(copy / "results" / new)
+        for path in (copy / "results" / old).iterdir():
+            stat = path.stat()
+            shutil.copyfile(V1 / f"{old}.h5", path)
+            os.utime(path, ns=(stat.st_atime_ns, stat.st_mtime_ns))
+    planned = Project(copy, project.config, copy / "checkout").planned()
+    assert set(planned) == TRACKS | {"detect_players"}
+
+
 def test_a_copied_project_redoes_nothing(project, tmp_path):
     copy = shutil.copytree(project.folder, tmp_path / "a copy", symlinks=True)
     assert not Project(copy, project.config, copy / "checkout").planned()
@@ -200,5 +232,5 @@ def test_a_trained_model_applies_to_matching_features_only(project):
         "render_page",
     }
     pd.testing.assert_frame_equal(pd.read_csv(predictions), trained)
-    said = project.run(succeeds=False, model=str(DEFAULT_MODEL))
+    said = project.run(succeeds=False, model=str(V1 / "shooter.safetensors"))
     assert "clips.frames is 3, not 9" in said

@@ -18,7 +18,7 @@ import h5py
 import pandas as pd
 import pytest
 import yaml
-from miniature import CHECKOUT, save_tiny_backbone
+from miniature import CHECKOUT
 
 from whodunk.demo.render import render_game
 from whodunk.demo.settings import DemoSettings
@@ -26,11 +26,13 @@ from whodunk.demo.sheets import write_demo
 from whodunk.project.guards import lock_results
 
 DEMO = DemoSettings(
-    height=144, fps=5, train_games=1, train_shots=5, test_shots=2, tube_videos=0, timed=True
+    height=216, fps=10, train_games=1, train_shots=5, test_shots=5, tube_videos=0, timed=True
 )
 TABLE = "results/tables/table2.csv"
+BASELINES = "results/tables/baselines.csv"
 FRAMES = ["results/frames/game-1.h5", "results/frames/game-2.h5"]
 GAME_ID = "400000001"
+MARGIN = 0.25  # more than one of the five test shots
 
 
 @dataclass(frozen=True)
@@ -117,15 +119,11 @@ def finished(tmp_path_factory):
             "saved": "espn",
             **dict.fromkeys(["api_url", "cdn_url", "page_url"], "no-network://"),
         },
-        "clips": {"frames": 2},
-        "detect": {"height": 144},
-        "features": {"backbone": str(save_tiny_backbone(top / "cnn")), "crop_px": [64, 32]},
-        "protocol": {"levels": [1], "repeats": 2, "amounts": [0.8]},
-        "grounding": {"burn_in_steps": 20, "steps": 20},
+        "protocol": {"levels": [1], "repeats": 1, "amounts": []},  # all else is the default recipe
     }
     with (folder / "config.yaml").open("a") as config:
         yaml.safe_dump(settings, config)
-    whodunk("run", TABLE)
+    whodunk("run", TABLE, BASELINES)
     shutil.copytree(folder, top / "clean", symlinks=True)
     return whodunk
 
@@ -140,10 +138,23 @@ def whodunk(finished):
 def test_the_wheel_makes_a_table_where_paths_have_spaces(whodunk):
     overall = pd.read_csv(whodunk.folder / TABLE, index_col=0).loc["overall"]
     assert overall[["data", "training clips"]].tolist() == ["my season", 5]
-    assert 0 <= overall["Semi-supervised with attention 1"] <= 1
     said = whodunk("run", TABLE)
     assert "Nothing to be done" in said
     assert "site-packages/whodunk/packaged" in said
+
+
+def test_the_default_recipe_beats_the_baselines(whodunk):
+    accuracy = pd.read_csv(whodunk.folder / BASELINES, index_col=0)["inductive mean"]
+    bar = accuracy[["random", "largest box", "most central box"]].max() + MARGIN
+    learnt = ["purely weak", "supervised only", "semi-supervised with attention", "all boxes"]
+    assert (accuracy[learnt] > bar).all(), accuracy
+
+
+def test_a_released_model_applies_to_a_new_project(whodunk):
+    released = CHECKOUT / "tests/stored/v1/shooter.safetensors"
+    whodunk("run", "results/predictions.csv", "--config", f"model={released}")
+    overlaps = pd.read_csv(whodunk.folder / "results/predictions.csv").iou.dropna()
+    assert (overlaps > 0.5).mean() > 0.5
 
 
 def test_a_renamed_project_redoes_nothing(whodunk):
@@ -189,7 +200,7 @@ def test_a_run_killed_in_training_resumes_to_the_same_tables(whodunk):
     # As if the job had died between writing its files and Snakemake's record of them.
     for name in (gains, "results/models/attention.safetensors"):
         (whodunk.folder / name).write_bytes(b"half")
-    whodunk("run", TABLE)
+    whodunk("run", TABLE, BASELINES)
     assert whodunk.contents(*results) == clean
 
 

@@ -9,9 +9,12 @@ import time
 from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from miniature import CHECKOUT, Project, stand_in
+
+from whodunk.project.jobs import checkpoints
 
 TOY = Path(__file__).with_name("toy")
 
@@ -155,3 +158,20 @@ def test_a_result_is_redone_unless_its_record_describes_it(project, file, shift_
     path = project.folder / "results" / file
     os.utime(path, (path.stat().st_mtime + shift_s,) * 2)
     assert project.planned()["note"] == jobs
+
+
+def test_only_attempts_at_the_same_job_share_checkpoints(tmp_path):
+    def attempt(variant, seed=0):
+        job = {"rule": "train_grounding", "wildcards": [variant], "params": [seed], "input": []}
+        return checkpoints(SimpleNamespace(config={"results": tmp_path}, **job))
+
+    def fail(*job):
+        with suppress(KeyboardInterrupt), attempt(*job) as folder:
+            folder.mkdir(parents=True)
+            raise KeyboardInterrupt
+        return folder
+
+    semi, reseeded, weak = fail("semi"), fail("semi", 1), fail("weak")
+    with attempt("semi") as resumed:
+        assert resumed == semi and semi.exists()
+    assert [folder.exists() for folder in (semi, reseeded, weak)] == [False, False, True]
