@@ -16,8 +16,10 @@ from whodunk.demo.render import render_game
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
 from whodunk.errors import UserError
+from whodunk.grounding.inputs import Inputs
 from whodunk.grounding.locator import Located, Locator
 from whodunk.grounding.model import GroundingModel
+from whodunk.grounding.settings import GroundingSettings
 from whodunk.io.sheets import read_sheets
 from whodunk.io.video.read import Video
 from whodunk.io.video.write import find_ffmpeg, write_video
@@ -68,6 +70,21 @@ def test_the_shooter_is_boxed(game, model):
     found = locate(game.videos.path[0], at=shot.time_s, action=shot.action, model=model)
     truth = pd.merge_asof(found[["time_s"]], game.boxes, on="time_s", direction="nearest")
     assert (iou(found[CORNERS].to_numpy(), truth[CORNERS].to_numpy()) > 0.5).sum() >= 6
+
+
+def test_a_model_without_a_backbone_locates_by_its_cues(game, tmp_path):
+    released, settings = GroundingModel.load(RELEASED), GroundingSettings()
+    made_with = {name: released.made_with[name] for name in ("clips", "detect")}
+    inputs = Inputs(0, 0, ["off_centre"], settings)
+    model, offsets = GroundingModel(inputs, [0], ["dunk"], made_with, settings), []
+    for weight in (-9, 9):
+        model.start_from_cues({"off_centre": weight})
+        model.save(tmp_path / "m.safetensors")
+        config = load_config({"detect": {"rate_hz": 3}})
+        found = locate(game.videos.path[0], 1, model=tmp_path / "m.safetensors", config=config)
+        assert set(found.action) == {"dunk"} and found.confidence.isna().all()
+        offsets.append(abs((found.x1 + found.x2).mean() / 2 - DEMO.height * 8 / 9))
+    assert offsets[0] < offsets[1]
 
 
 def test_settings_override_those_of_the_model(game):

@@ -1,23 +1,33 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
+from miniature import save_tiny_backbone
+from pictured import make_study
 from toy import MADE_WITH, toy_study
 
 from whodunk.errors import UserError
+from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.model import GroundingModel
 from whodunk.grounding.predict import predict
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
 from whodunk.grounding.sources import Frozen, fit_inputs
-from whodunk.grounding.stages import plan_study
+from whodunk.grounding.stages import list_actors, plan_study
+from whodunk.grounding.train_stage import apply_model, train_variant
+from whodunk.grounding.variants import VARIANTS
+from whodunk.project.config import load_config
+from whodunk.sport import GENERIC
 
 QUICK = GroundingSettings(burn_in_steps=20, steps=20, rate=0.01, cues=False)
 
 
 def train(clips, runs, attention=False, settings=QUICK):
     inputs = fit_inputs(clips, settings)
-    task = make_task("attention" if attention else "semi", runs, clips, settings, 0)
-    return fit(task, clips, inputs, Frozen(clips, inputs))
+    variant = VARIANTS["attention" if attention else "semi"]
+    task = make_task(variant, runs, clips, GENERIC, settings, 0)
+    return fit(task, clips, inputs, Frozen.reduce(clips, inputs))
 
 
 @pytest.fixture(scope="module")
@@ -43,7 +53,7 @@ def test_each_variant_learns_to_find_the_actor(study, variant):
     clips, truth, plan = study
     settings = QUICK.model_copy(update={"burn_in_steps": 100, "steps": 200})
     _, outcome = train(clips, plan.runs[variant][-1:], variant == "attention", settings)
-    chosen = predict(outcome.log_odds[0], clips.actions, clips.mask, clips.array("links"), 0).given
+    chosen = predict(outcome.log_odds[0], clips.actions, clips.mask, False).given
     assert truth.hits(chosen)[~clips.training].mean() > 0.8  # chance is 0.22
 
 
@@ -69,11 +79,60 @@ def test_a_model_file_is_self_contained_and_refuses_other_features(study, tmp_pa
     model.save(tmp_path / "m.safetensors")
     loaded = GroundingModel.load(tmp_path / "m.safetensors")
     batch = torch.arange(len(clips.mask))[None]
-    log_odds, _ = loaded.score(*Frozen(clips, loaded.inputs)(batch), torch.from_numpy(clips.mask))
-    np.testing.assert_allclose(gains.cpu(), outcome.log_odds, atol=0.02)
+    inputs = Frozen.reduce(clips, loaded.inputs)(batch)
+    log_odds, _ = loaded.score(*inputs, torch.from_numpy(clips.mask))
+    np.testing.assert_allclose(log_odds.cpu(), outcome.log_odds, atol=0.02)
     assert loaded.classes == ["dunk", "layup"]
     with pytest.raises(UserError, match=r"features\.backbone is 'vgg', not 'toy'"):
         loaded.require(MADE_WITH | {"features": {"backbone": "vgg"}}, "other.h5")
+
+
+def trained(name, clips, truth, settings, sport=GENERIC):
+    runs = plan_study(clips, truth, ProtocolSettings(folds=2), 0).runs[name]
+    task = make_task(VARIANTS[name], runs, clips, sport, settings, 0)
+    inputs = fit_inputs(clips, settings)
+    return train_variant(task, clips, inputs, Frozen.reduce(clips, inputs))
+
+
+def test_only_the_final_model_starts_from_the_shipped_one(study, tmp_path):
+    clips, truth, _ = study
+    idle = GroundingSettings(burn_in_steps=0, steps=0)
+    shipped = trained("untrained", clips, truth, idle, replace(GENERIC, start={"tall": 2})).model
+    shipped.calibration[:] = 0.5
+    shipped.save(tmp_path / "shipped.safetensors")
+    sport = replace(GENERIC, model=tmp_path / "shipped.safetensors")
+    final, studied = (trained(v, clips, truth, idle, sport).model for v in ("final", "all_boxes"))
+    tall = clips.cues.index("tall")
+    assert final.heads.start[tall].item() == pytest.approx(2, abs=0.05)
+    assert studied.heads.start[tall] == 0
+    assert (final.calibration == 0.5).all() and np.isnan(studied.calibration).all()
+
+
+def test_the_confidence_is_calibrated_on_games_that_were_held_out(tmp_path):
+    """With boxes on random people, a model is right in a quarter of such clips."""
+    clips, truth = toy_study(tmp_path, train=30, games=4)
+    actors = np.random.default_rng(1).integers(4, size=len(clips.mask))
+    guessed = replace(truth, overlaps=np.eye(5)[actors][:, None] * clips.mask)
+    settings = QUICK.model_copy(update={"burn_in_steps": 200, "steps": 0, "prior": 0})
+    means = []
+    for each in (truth, guessed):
+        trained("all_boxes", clips, each, settings).save_scores(tmp_path / "gains.h5")
+        means.append(list_actors(clips, each, tmp_path / "gains.h5").confidence.mean())
+    assert means[0] > 0.8 and means[1] < 0.4
+
+
+def test_a_model_without_a_backbone_applies_to_features_with_one(tmp_path):
+    def study_with(name, backbone):
+        features = {"backbone": backbone, "crop_px": [32, 32]}
+        given = {"data": "d", "features": features, "grounding": {"burn_in_steps": 5, "steps": 5}}
+        return make_study(tmp_path / name, load_config(given))
+
+    log_odds, _ = study_with("cues", None)("model")
+    study_with("looks", str(save_tiny_backbone(tmp_path / "cnn")))
+    applied = apply_model(
+        tmp_path / "cues/model.safetensors", StoredClips([tmp_path / "looks/x.h5"])
+    )
+    np.testing.assert_array_equal(applied.outcome.log_odds, log_odds)
 
 
 def test_divergence_is_an_error(study):
