@@ -15,7 +15,8 @@ from whodunk.io.video.write import write_video
 from whodunk.vision import observer
 from whodunk.vision.detection.detector import Detections
 from whodunk.vision.observations import MAX_BALLS
-from whodunk.vision.track_table import MARGIN, PART
+from whodunk.vision.stream import PART
+from whodunk.vision.track_table import MARGIN
 
 FPS, FRAMES = 30, 2 * (2 * PART + 2 * MARGIN) + 9  # every other is looked at: three parts
 RED, GREEN, BLUE, YELLOW = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 0)

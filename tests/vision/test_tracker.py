@@ -82,8 +82,7 @@ def test_a_runner_has_a_box_while_he_is_not_detected():
 
 
 def test_a_track_lasts_at_one_frame_a_second():
-    times_s = np.arange(6.0)
-    assert len(link_tracks(observed(times_s, people(100 + 5 * times_s)))) == 1
+    assert len(link_tracks(observed(np.arange(30.0), people(100 + 75 * TIMES_S)))) == 1
 
 
 def test_nobody_gives_no_tracks():

@@ -1,6 +1,5 @@
 """The tracks of a video of any length, as rows for each of its frames."""
 
-import itertools
 import math
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,13 +11,13 @@ from whodunk.core.boxes import CORNERS, clip_to, sizes
 from whodunk.errors import UserError
 from whodunk.io.video.read import SLACK_S, Video
 from whodunk.vision.detection.settings import DetectSettings
-from whodunk.vision.observations import Observations
 from whodunk.vision.observer import Observer, Stretch
-from whodunk.vision.tracker import MIN_START_SCORE, Tracker
-from whodunk.vision.tracks import Tracks, blend, link_tracks
+from whodunk.vision.stream import link_in_parts
+from whodunk.vision.tracker import MIN_START_SCORE
+from whodunk.vision.tracks import Tracks, blend
 
 COLUMNS = ["time_s", "kind", "track", *CORNERS, "score"]
-PART, MARGIN = 90, 20  # frames looked at: those linked at a time, and their context on each side
+MARGIN = 20  # frames of context, which bridge a gap in a track
 MIN_TOTAL_SCORE = 1.0  # over a track's detections; one that has less is a flicker
 MIN_RIM_SCORE = 0.3
 BALL_SIZE = 0.125  # of a player's height, as the ball finder gives only a centre
@@ -37,23 +36,8 @@ def track_video(
                 "the end. Give other times."
             )
         stream = Observer(settings).stream([Stretch(video, start_s, end_s)])
-        for tracks, until_s in _parts(row for _, row in stream):
-            due_s, frames_s = np.split(frames_s, [np.searchsorted(frames_s, until_s)])
-            yield _rows(tracks, due_s)
-
-
-def _parts(rows: Iterator[Observations]) -> Iterator[tuple[Tracks, float]]:
-    """Overlapping stretches with one numbering, each with the time up to which it counts."""
-    tracker, held = Tracker(), list[tuple[Observations, np.ndarray]]()
-    tracked, size = ((row, tracker.update(row)) for row in rows), PART + 2 * MARGIN
-    while held := [*held, *itertools.islice(tracked, size - len(held))]:
-        seen, ids = zip(*held, strict=True)
-        tracks = link_tracks(Observations.join(seen), np.concatenate(ids))
-        if len(held) < size:
-            yield tracks, math.inf
-            return
-        yield tracks, tracks.seen.times_s[-MARGIN]
-        held = held[PART:]
+        for part in link_in_parts((row for _, row in stream), MARGIN):
+            yield _rows(part.tracks, frames_s[(frames_s >= part.start_s) & (frames_s < part.end_s)])
 
 
 def _rows(tracks: Tracks, times_s: np.ndarray) -> pd.DataFrame:

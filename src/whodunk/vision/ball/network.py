@@ -44,7 +44,7 @@ class BallNetwork(nn.Module):
 
 def motion_stack(before: np.ndarray, image: np.ndarray, after: np.ndarray) -> np.ndarray:
     """[H, W, 9]: an RGB frame, and its absolute differences to two that are aligned with it."""
-    return np.dstack([image, cv2.absdiff(image, before), cv2.absdiff(image, after)])
+    return cv2.merge([image, cv2.absdiff(image, before), cv2.absdiff(image, after)])
 
 
 def aligned(image: np.ndarray, matrix: np.ndarray, size: tuple[int, int]) -> np.ndarray:
