@@ -17,7 +17,7 @@ from whodunk.apps.annotate.session import Session
 from whodunk.core.boxes import CORNERS, iou
 from whodunk.grounding.clip_settings import ClipSettings
 from whodunk.grounding.clips import cut_clips
-from whodunk.grounding.detect import detect_game
+from whodunk.grounding.detect import detect_clips
 from whodunk.grounding.events import list_events
 from whodunk.grounding.targets import HIT_IOU
 from whodunk.io.sheets import read_sheets
@@ -34,11 +34,11 @@ def prepare(folder):
     sheets = read_sheets(folder)
     paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
     for game in set(sheets.videos.game):
-        frames, found = (folder / f"{stage}/{game}.h5" for stage in ("frames", "candidates"))
+        frames, found = (folder / f"{stage}/{game}.h5" for stage in ("frames", "detections"))
         if not found.exists():
             events = list_events(sheets, game, None, None)
             cut_clips(events, paths, ClipSettings(), folder / "clips" / game, frames)
-            detect_game(frames, found, DetectSettings())
+            detect_clips(frames, paths, DetectSettings(), found)
 
 
 def by_overlap(boxes, frame, candidate):
@@ -50,29 +50,28 @@ def by_overlap(boxes, frame, candidate):
     return path
 
 
-def corrections(hits, same, frame, candidate):
+def corrections(hits, frame, candidate):
     """Going outwards, a wrong frame takes one: the key O and a click, a drawn box, or H."""
     count = int(not hits[frame, candidate])
     for side in (range(frame + 1, len(hits)), reversed(range(frame))):
-        path = same[frame, candidate]
+        followed = candidate
         for t in side:
-            if path[t] < 0 or not hits[t, path[t]]:
+            if not hits[t, followed]:
                 count += 1
-                path = same[t, hits[t].argmax()] if hits[t].any() else path
+                followed = hits[t].argmax() if hits[t].any() else followed
     return count
 
 
 def one_click(session, clip):
     """The click is on the true candidate, as near to the release as there is one."""
     opening = timed(lambda: session.describe(clip))
-    boxes, same = clip.candidates()
+    boxes = clip.candidates()
     marks = session.state(clip)["marks"]
     truth = np.array([mark if isinstance(mark, tuple) else [np.nan] * 4 for mark in marks])
     hits = iou(boxes, truth[:, None]) > HIT_IOU
     frame = np.argmin(np.abs(clip.times_s - clip.event_s) + 100 * ~hits.any(1))
     candidate = iou(boxes[frame], truth[frame]).argmax()
-    frames, path = np.arange(len(boxes)), same[frame, candidate]
-    right = (hits[frames, path] & (path >= 0)).sum()
+    frames, right = np.arange(len(boxes)), hits[:, candidate].sum()
     saving = timed(lambda: session.mark(clip, dict.fromkeys(frames.tolist(), (1, 1, 50, 90))))
     session.undo()
     return {
@@ -80,7 +79,7 @@ def one_click(session, clip):
         "in which he is a candidate": hits.any(1).sum(),
         "right after one click": right,
         "right with the overlap tracker": hits[frames, by_overlap(boxes, frame, candidate)].sum(),
-        "corrections": corrections(hits, same, frame, candidate),
+        "corrections": corrections(hits, frame, candidate),
         "CPU seconds to open": opening.cpu_s,
         "CPU seconds to save": saving.cpu_s,
     }

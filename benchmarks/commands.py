@@ -22,7 +22,12 @@ def commands() -> dict[str, list]:
         "propose by atm, 2 s": ["propose", SHORT, "--method", "atm"],
         "propose by atm, 10 s": ["propose", LONG, "--method", "atm"],
         "locate, 1 event": ["locate", SHORT, "--at", "1"],
-        "locate, 10 events": ["locate", LONG],
+        "locate, 10 events": ["locate", LONG, *(f"--at={second}.5" for second in range(10))],
+        "locate, near a time": ["locate", LONG, "--near", "5"],
+        "track, 2 s": ["track", SHORT],
+        "track, 10 s": ["track", LONG],
+        "shots, 2 s": ["shots", SHORT],
+        "shots, 10 s": ["shots", LONG],
     }
 
 

@@ -12,7 +12,6 @@ import torch
 from PIL import Image
 from timing import REAL_DATA, compare, timed
 from transformers import pipeline
-from whodunk.vision.detection.candidates import choose_candidates
 
 from whodunk.core.hardware import device
 from whodunk.io.images import read_picture
@@ -24,7 +23,7 @@ from whodunk.vision.detection.training.labels import read_labels
 from whodunk.vision.detection.training.score import recall
 
 SETTINGS = DetectSettings()
-CLIP = 9  # frames, which the workflow detects together
+CLIP = 9  # frames in a batch
 
 
 def main(frames: int, folder: Path) -> None:
@@ -38,7 +37,7 @@ def main(frames: int, folder: Path) -> None:
 
     def ours(images: list[np.ndarray]) -> list[np.ndarray]:
         found = [one for i in range(0, len(images), CLIP) for one in detector(images[i : i + CLIP])]
-        return [choose_candidates([one], SETTINGS.candidates).boxes[0] for one in found]
+        return [one.best(SETTINGS.candidates).boxes for one in found]
 
     def theirs(images: list[np.ndarray]) -> list[np.ndarray]:
         replies = plain([Image.fromarray(image) for image in images], **loading)

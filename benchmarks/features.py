@@ -1,7 +1,7 @@
 """Crop features, against the same network in fp32 behind a plain DataLoader.
 
 Usage: python benchmarks/features.py RESULTS GAME [GAME ...]
-Each side loads its network and reads the frames. Only whodunk's also makes cues and writes a file.
+Each side loads its network and reads the frames. Only whodunk's also writes a file.
 """
 
 import sys
@@ -16,7 +16,7 @@ from timing import compare, timed
 from transformers import Dinov2Model, logging
 
 from whodunk.core.hardware import device
-from whodunk.grounding.features.embed import extract_features
+from whodunk.grounding.features.embed import embed_clips
 from whodunk.grounding.features.encoder import Encoder
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.io.weights import locate_weights
@@ -47,11 +47,11 @@ def main(results: str, *games: str) -> None:
         dataset = Crops(frames, found, encoder.crop_px, encoder.frame_px, encoder.context)
         baseline = timed(partial(plain, dataset))
         with tempfile.NamedTemporaryFile(suffix=".h5") as output:
-            ours = timed(partial(extract_features, frames, found, SETTINGS, output.name))
+            ours = timed(partial(embed_clips, frames, found, SETTINGS, output.name))
             with h5py.File(output.name) as file:
-                vectors, lines = file["appearance"][()][dataset.mask], file["sizes"][0, 1]
+                vectors = file["appearance"][()][dataset.mask]
         cosine = torch.cosine_similarity(baseline.result, torch.from_numpy(vectors).float()).mean()
-        stage = f"features, {len(vectors)} crops of {lines}p on {device()}"
+        stage = f"features, {len(vectors)} crops of {game} on {device()}"
         compare(stage, baseline, ours, f"Mean cosine {cosine:.4f}.")
 
 

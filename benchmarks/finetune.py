@@ -14,14 +14,17 @@ from plain_crops import Crops, loader
 from timing import compare, timed
 from torchvision.models import alexnet
 
+from whodunk.basketball.sport import BASKETBALL
 from whodunk.core.hardware import device
-from whodunk.grounding.features.embed import extract_features
+from whodunk.grounding.features.cues import write_features
+from whodunk.grounding.features.embed import embed_clips
 from whodunk.grounding.features.encoder import Encoder
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.finetune import Live
 from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.protocol import Run
 from whodunk.grounding.sources import fit_inputs
+from whodunk.grounding.variants import VARIANTS
 from whodunk.project.config import load_config
 from whodunk.vision.backbones import load_backbone
 
@@ -51,11 +54,12 @@ def main(scratch: Path, results: str, game: str, steps: str = "200") -> None:
         "grounding": {"burn_in_steps": 1, "rate": 1e-9, "backbone_rate": 1e-9, "steps": steps},
     }
     config = load_config(given | {"data": ".", "recipe": "paper"})
-    extract_features(frames, found, config.features, scratch / "features.h5")
+    embed_clips(frames, found, config.features, scratch / "embeddings.h5")
+    write_features(frames, found, scratch / "embeddings.h5", BASKETBALL, scratch / "features.h5")
     clips = StoredClips([scratch / "features.h5"])
     clips.training = np.ones_like(clips.training)
     run = Run(0, 1, {0: [0] * clips.mask.shape[1]}, list(range(len(clips.mask))))
-    task = make_task("attention", [run], clips, config.grounding, 0)
+    task = make_task(VARIANTS["attention"], [run], clips, BASKETBALL, config.grounding, 0)
     inputs = fit_inputs(clips, config.grounding)
     encoder = Encoder(load_backbone(str(weights)), config.features)
     dataset = Crops(frames, found, encoder.crop_px, encoder.frame_px, 0)

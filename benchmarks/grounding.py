@@ -18,7 +18,7 @@ import torch
 from timing import compare, timed
 
 from whodunk.basketball.classes import SHOTS
-from whodunk.grounding.features.cues import CUES
+from whodunk.basketball.sport import BASKETBALL
 from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.scores import GroundingResults
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
@@ -26,7 +26,7 @@ from whodunk.grounding.sources import Frozen, fit_inputs
 from whodunk.grounding.stages import load_study, plan_study, predict_actors
 from whodunk.grounding.tables import GroundingTables
 from whodunk.grounding.train_stage import train_variant
-from whodunk.grounding.variants import VARIANTS
+from whodunk.grounding.variants import STUDIED, VARIANTS
 from whodunk.io import store
 
 GAMES, CLIPS, FRAMES, SLOTS, DIM = 19, 60, 9, 12, 1536
@@ -47,11 +47,11 @@ def write_game(folder: Path, game: int) -> None:
         folder / f"features/g{game}.h5", "features", {"detect": {"candidates": SLOTS}}
     ) as file:
         store.write_table(file, "clips", pd.DataFrame(table | {"action": np.array(SHOTS)[actions]}))
+        file.attrs["cues"] = list(BASKETBALL.cues)
         file.update(
             appearance=appearance.astype(np.float16),
             scene=rng.standard_normal((CLIPS, FRAMES, DIM // 4)).astype(np.float16),
-            cues=rng.standard_normal((*shape, len(CUES)), np.float32),
-            links=np.tile(np.eye(SLOTS, dtype=np.float32), (CLIPS, FRAMES - 1, 1, 1)),
+            cues=rng.standard_normal((*shape, len(BASKETBALL.cues)), np.float32),
             boxes=boxes,
             mask=np.ones(shape, bool),
             sizes=np.tile([1280, 720], (CLIPS, 1)),
@@ -69,15 +69,17 @@ def train_and_predict(folder: Path, variant: str) -> dict:
     clips, truth = read(folder)
     runs = plan_study(clips, truth, ProtocolSettings(), 0).runs[variant]
     model, gains = folder / f"{variant}.safetensors", folder / f"{variant}.h5"
-    train_variant(variant, runs, clips, GroundingSettings(), 0, model, gains)
+    task = make_task(VARIANTS[variant], runs, clips, BASKETBALL, GroundingSettings(), 0)
+    inputs = fit_inputs(clips, task.settings)
+    train_variant(task, clips, inputs, Frozen.reduce(clips, inputs)).save(model, gains)
     return predict_actors(clips, gains)
 
 
 def full_protocol(folder: Path) -> None:
     def tables() -> dict:
         with ProcessPoolExecutor(2) as cores:
-            made = cores.map(partial(train_and_predict, folder), VARIANTS)
-            predictions = dict(zip(VARIANTS, made, strict=True))
+            made = cores.map(partial(train_and_predict, folder), STUDIED)
+            predictions = dict(zip(STUDIED, made, strict=True))
         clips, truth = read(folder)
         study = GroundingResults(
             clips, truth, plan_study(clips, truth, ProtocolSettings(), 0), predictions
@@ -93,11 +95,13 @@ def full_protocol(folder: Path) -> None:
 def grid(folder: Path) -> None:
     clips, truth = read(folder)
     plan, inputs = plan_study(clips, truth, ProtocolSettings(), 0), fit_inputs(clips, SAMPLE)
-    source = Frozen(clips, inputs)
+    source = Frozen.reduce(clips, inputs)
 
     def accuracies(variant: str, runs: list) -> list[float]:
-        outcome = fit(make_task(variant, runs, clips, SAMPLE, 0), clips, inputs, source)[1]
-        labelled = outcome.gains[:, np.arange(len(clips.actions)), ..., clips.actions]
+        outcome = fit(
+            make_task(VARIANTS[variant], runs, clips, BASKETBALL, SAMPLE, 0), clips, inputs, source
+        )[1]
+        labelled = outcome.log_odds[:, np.arange(len(clips.actions)), ..., clips.actions]
         return [
             truth.hits(gains.argmax(-1))[~clips.training].mean()
             for gains in labelled.swapaxes(0, 1)

@@ -27,7 +27,7 @@ SIZES = {
     "paper": {"train_games": 13, "test_games": 6, "train_shots": 746, "test_shots": 398},
     "tenth": {"train_games": 1, "test_games": 1, "train_shots": 75, "test_shots": 40},
 }
-STAGES = {"footage to features": ["--until", "extract_features"], "features to tables": []}
+STAGES = {"footage to features": ["--until", "compute_cues"], "features to tables": []}
 LOOK_EVERY_S = 0.25
 
 

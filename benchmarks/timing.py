@@ -1,4 +1,4 @@
-"""Timing a stage beside its baseline."""
+"""Timing a stage beside its baseline, and the interval of an accuracy."""
 
 import resource
 import sys
@@ -7,6 +7,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+import pandas as pd
 
 from whodunk.project.launch import snakemake_command
 
@@ -41,6 +44,14 @@ def compare(stage: str, baseline: Timing, ours: Timing, agreement: str = "") -> 
         f"peak of both {peak_mb:.0f} MB. {agreement}",
         flush=True,
     )
+
+
+def show_share(name: str, hits: Any, videos: Any) -> None:
+    """With a 95% bootstrap interval over videos, since the frames of one are not independent."""
+    sums = pd.Series(np.asarray(hits, float)).groupby(np.asarray(videos)).agg(["sum", "size"])
+    drawn = np.random.default_rng(0).choice(sums.to_numpy(), (10_000, len(sums))).sum(1)
+    low, high = np.quantile(drawn[:, 0] / drawn[:, 1], [0.025, 0.975])
+    print(f"{name}: {np.mean(hits):.2f} ({low:.2f}-{high:.2f}), of {len(hits)}", flush=True)
 
 
 def _cpu_s() -> float:

@@ -16,6 +16,7 @@ class Sport:
     detect: Mapping[str, Any]  # its defaults for the settings of `detect`
     cues: Mapping[str, Cue]
     start: Mapping[str, float]  # the weights of cues in the actor's score before any training
+    appearance: bool  # whether a backbone's embeddings add anything to its cues
     model: Path | None = None  # a trained model, from which a project's final model starts
 
 
@@ -25,4 +26,5 @@ GENERIC = Sport(
     detect={"model": DETR, "ball": False, "rate_hz": 5},  # DETR takes a second a frame on a core
     cues=CUES,
     start={"confidence": 0.15, "stretched": 0.3},
+    appearance=True,
 )

@@ -76,29 +76,26 @@ def test_a_frame_without_candidates_costs_nothing():
     assert one_frame(ON_PAPER, 0, UNKNOWN, torch.tensor([False, False])) == 0
 
 
-def test_a_track_has_one_share_through_its_clip_where_the_paper_chooses_anew():
+def test_one_person_is_the_actor_through_its_clip_where_the_paper_chooses_anew():
     gain = torch.tensor([[2 * log(9), 0, 99], [0, 2 * log(3), 99]])
     mask = torch.tensor([[True, True, False]] * 2)
     assert losses.latent_actor(gain, mask, False).tolist() == [[1, 0, 0], [0, 1, 0]]
-    shares = losses.latent_actor(gain, mask, True)
-    torch.testing.assert_close(shares, torch.tensor([[0.75, 0.25, 0]] * 2))
+    assert losses.latent_actor(gain, mask, True).tolist() == [[1, 0, 0]] * 2
 
 
-def test_each_side_of_a_cut_has_a_whole_actor():
+def test_each_side_of_a_cut_has_an_actor():
     gain = torch.tensor([[9.0, 0, 0], [0, -log(3), -log(9)]])
     mask = torch.tensor([[True, False, False], [False, True, True]])
-    shares = losses.latent_actor(gain, mask, True)
-    torch.testing.assert_close(shares, torch.tensor([[1, 0, 0], [0, 0.75, 0.25]]))
+    assert losses.latent_actor(gain, mask, True).tolist() == [[1, 0, 0], [0, 1, 0]]
 
 
-def test_the_loss_of_a_track_has_the_gradient_of_the_marginal_likelihood():
-    logits = torch.randn(3, 4, 3, generator=torch.Generator().manual_seed(0), requires_grad=True)
+def test_the_loss_of_a_clip_is_the_least_over_its_tracks():
+    logits = torch.randn(3, 4, 3, generator=torch.Generator().manual_seed(0))
     mask, unknown = torch.ones(3, 4, dtype=torch.bool), torch.full((3,), UNKNOWN)
     loss = losses.frame_losses(logits, torch.tensor(0), unknown, mask, track=True).mean()
     logs = logits.log_softmax(-1).mean(0)
     each_as_actor = logs[:, -1].sum() - logs[:, -1] + logs[:, 0]
-    found, expected = (torch.autograd.grad(x, logits) for x in (loss, -each_as_actor.logsumexp(0)))
-    torch.testing.assert_close(found, expected)
+    torch.testing.assert_close(loss, -each_as_actor.max())
 
 
 def test_boxed_frames_cost_the_same_with_tracks():

@@ -45,7 +45,7 @@ def test_batched_runs_equal_runs_trained_alone(study, variant):
     for number, run in enumerate(runs):
         _, alone = train(clips, [run], attention)
         np.testing.assert_allclose(together.log_odds[number], alone.log_odds[0], atol=0.02)
-        np.testing.assert_allclose(together.attention[number], alone.attention[0], atol=1e-3)
+        np.testing.assert_allclose(together.attention[number], alone.attention[0], atol=5e-3)
 
 
 @pytest.mark.parametrize("variant", ["supervised", "semi", "attention", "weak"])

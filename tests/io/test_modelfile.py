@@ -10,7 +10,6 @@ from whodunk.grounding.locator import Locator
 from whodunk.grounding.model import GroundingModel
 from whodunk.io.files import write_text
 from whodunk.io.modelfile import load_model, read_header, save_model
-from whodunk.locate import DEFAULT_MODEL
 
 
 @pytest.fixture(autouse=True)
@@ -40,7 +39,7 @@ def test_a_model_opens_only_with_the_weights_that_it_was_trained_with(about, fil
 
 
 def test_locating_refuses_a_retrained_detector():
-    model = GroundingModel.load(DEFAULT_MODEL)
+    model = GroundingModel.load(BASKETBALL.model)
     model.made_with["detect"]["model"] = "detector.safetensors"
     model.save("m.safetensors")
     write_text("detector.safetensors", "retrained")
@@ -50,5 +49,5 @@ def test_locating_refuses_a_retrained_detector():
 
 def test_a_folder_of_footage_is_not_taken_for_the_shipped_detector():
     write_text("basketball/a.mp4", "")
-    GroundingModel.load(DEFAULT_MODEL).save("m.safetensors")
+    GroundingModel.load(BASKETBALL.model).save("m.safetensors")
     assert read_header("m.safetensors")["local_weights"] == {}

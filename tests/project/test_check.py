@@ -11,10 +11,10 @@ from transcode import ffmpeg
 from typer.testing import CliRunner
 
 from whodunk.apps.cli import app
+from whodunk.basketball.sport import BASKETBALL
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
 from whodunk.io.video.write import write_video
-from whodunk.locate import DEFAULT_MODEL
 from whodunk.project.check import check_project
 from whodunk.project.layers import Layers
 
@@ -108,7 +108,7 @@ def test_a_project_that_cannot_run_is_explained(project, files, message):
 
 @pytest.mark.parametrize(("other", "count"), [("", 0), ("sead: 1", 1)])
 def test_a_given_model_needs_no_training_game(project, other, count):
-    config = f"data: .\nmodel: {DEFAULT_MODEL}\n{other}"
+    config = f"data: .\nmodel: {BASKETBALL.model}\n{other}"
     write(config=config, videos="video,split\na.mp4,test")
     assert len(check_project(Layers())[1]) == count
 

@@ -59,25 +59,44 @@ rule train_small_detector:
 
 
 rule train_shipped_model:
-    input:
-        features=per_game("features"),
-        truth=per_game("truth"),
     output:
         R / "models/shooter.safetensors",
     log:
         R / "logs/train_shipped_model.log",
     conda:
         ENVIRONMENT
-    threads: 1
+    threads: 4
     resources:
         mem_mb=3000,
-        runtime=10,
-        gpu=0,
+        runtime=600,
+        gpu=1,
     params:
-        settings=settings(CONFIG.grounding),
-        protocol=settings(CONFIG.protocol),
-        sport=CONFIG.sport,
+        data=CONFIG.data,
+        settings=settings(CONFIG.shipped),
         seed=CONFIG.seed,
+        files=SHIPPED_DATA,
         code=code_of("train_shipped_model"),
     script:
         "../scripts/train_shipped_model.py"
+
+
+rule train_shot_finder:
+    output:
+        R / "models/shots.safetensors",
+    log:
+        R / "logs/train_shot_finder.log",
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        mem_mb=3000,
+        runtime=600,
+        gpu=1,
+    params:
+        data=CONFIG.data,
+        settings=settings(CONFIG.shipped),
+        seed=CONFIG.seed,
+        files=SHIPPED_DATA,
+        code=code_of("train_shot_finder"),
+    script:
+        "../scripts/train_shot_finder.py"

@@ -19,6 +19,18 @@ def behind_ball(event: Event) -> np.ndarray:
     return event.during(-0.2, 0.2, np.tanh(ahead / 0.15) * event.nearness(ball, 0.15, (0.4, 0.4)))
 
 
+def at_rim(event: Event) -> np.ndarray:
+    """With his hands at the rim at any moment, as in a dunk."""
+    near = event.nearness(event.rim[:, None], -0.15, (0.4, 0.35))
+    return np.max([event.during(at_s, 0.12, near) for at_s in np.linspace(-0.3, 0.6, 10)], 0)
+
+
+def rim_distance(event: Event) -> np.ndarray:
+    """On the floor, roughly: the rim is 0.6 heights above a head, and depth looks shortened."""
+    across, down = _to_rim(event).T
+    return np.where(event.rim[:, 2].any(), np.hypot(across, 2.5 * (down + 0.6)).clip(max=5), 2.5)
+
+
 def _to_rim(event: Event) -> np.ndarray:
     """[K, 2]: from the top of each box to the rim, or zeros if there is none."""
     sure = event.rim[:, 2] ** 2 + 1e-9
@@ -28,4 +40,6 @@ def _to_rim(event: Event) -> np.ndarray:
     )
 
 
-SHOT_CUES: dict[str, Cue] = {cue.__name__: cue for cue in (ball_distance, behind_ball)}
+SHOT_CUES: dict[str, Cue] = {
+    cue.__name__: cue for cue in (ball_distance, behind_ball, at_rim, rim_distance)
+}

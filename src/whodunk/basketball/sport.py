@@ -13,5 +13,6 @@ BASKETBALL = Sport(
     detect={},
     cues=CUES | SHOT_CUES,
     start={"ball_raised": 1.0},  # whoever has the ball at his hands at the release
+    appearance=False,
     model=Path(__file__).with_name("shooter.safetensors"),
 )

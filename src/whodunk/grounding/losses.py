@@ -40,17 +40,16 @@ def frame_losses(
 
 
 def latent_actor(gain: Tensor, mask: Tensor, track: bool) -> Tensor:
-    """Each candidate's share [..., T, K] in being the actor of a frame that has no box.
+    """[..., T, K]: true for the candidate who counts as the actor of a frame without a box.
 
-    Eq. 2 gives all to each frame's best, which turns the model's every guess into a label. With
-    `track`, a person has his posterior from the whole clip, as in the E-step of EM.
+    Eq. 2 takes each frame's best. With `track` it is the best over the clip, so that the frames
+    which show the action clearly label those which do not.
     """
     gain = gain.detach()
-    if not track:
-        best = gain.masked_fill(~mask, -torch.inf).argmax(-1, keepdim=True)
-        return torch.zeros_like(gain).scatter(-1, best, 1)
-    mean = (gain * mask).sum(-2, keepdim=True) / mask.sum(-2, keepdim=True).clamp(min=1)
-    return mean.where(mask, -1e4).softmax(-1)
+    if track:
+        gain = (gain * mask).sum(-2, keepdim=True) / mask.sum(-2, keepdim=True).clamp(min=1)
+    best = gain.where(mask, -torch.inf).argmax(-1, keepdim=True)
+    return best == torch.arange(mask.shape[-1], device=mask.device)
 
 
 def attention_weights(scores: Tensor, usable: Tensor) -> Tensor:

@@ -13,7 +13,12 @@ from whodunk.grounding.scores import ALL_ACTIONS, COLUMNS, SETTINGS, GroundingRe
 from whodunk.grounding.settings import ProtocolSettings
 from whodunk.grounding.variants import MODEL_NAMES, VARIANTS
 from whodunk.io.table import Table
+from whodunk.vision.detection.settings import SHIPPED
 
+SEEN_NOTE = (
+    "The shipped detector and ball finder were trained on the training split of the set 'shots'. "
+    "On that set they have seen this table's clips and boxes."
+)
 log = logging.getLogger(__name__)
 _NO_FRAMES = {
     "transductive": "training clip with boxes remains beside the supervised ones",
@@ -65,7 +70,13 @@ class GroundingTables:
         missing = [name for name in classes if name not in set(rows.action)]
         notes = [f"n/a for {', '.join(missing)}: no {_NO_FRAMES[setting]}."]
         caption = f"Grounding accuracy on {scored} ({setting}), by supervised clips a class."
-        return self._table(frame, caption, [setting], notes if missing and len(rows) else [])
+        notes = notes if missing and len(rows) else []
+        if (
+            setting == "transductive"
+            and self.study.clips.settings["detect"].get("model") == SHIPPED
+        ):
+            notes.append(SEEN_NOTE)
+        return self._table(frame, caption, [setting], notes)
 
     def without_label(self) -> Table:
         measures = {"action": "action accuracy", "box": "box accuracy", "both": "overall accuracy"}

@@ -16,6 +16,7 @@ from whodunk.errors import UserError
 from whodunk.grounding.clip_settings import ClipSettings
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
+from whodunk.io.modelfile import read_header
 from whodunk.project.layers import Layers, laid_over
 from whodunk.project.sports import SPORTS, SportName
 from whodunk.shipped.settings import ShippedSettings
@@ -82,13 +83,23 @@ class Config(Settings):
         return self.data or self.results / "demo"
 
     def for_sport(self, sport: SportName) -> "Config":
-        """With that sport, and its defaults for the settings of `detect` that were not chosen."""
+        """With that sport, and its defaults for what was not chosen of `detect` and `features`."""
         defaults = dict(SPORTS[sport].detect)
         if self.recipe == "paper" and self.detect.training.labels:
             defaults["model"] = str(self.results / "models/detector.safetensors")
         unset = {k: v for k, v in defaults.items() if k not in self.detect.model_fields_set}
         detect = self.detect.model_copy(update=unset)
-        return self.model_copy(update={"sport": sport, "detect": detect})
+        features = self.features
+        if not (SPORTS[sport].appearance or self._wants_appearance()):
+            features = FeatureSettings(backbone=None)
+        return self.model_copy(update={"sport": sport, "detect": detect, "features": features})
+
+    def _wants_appearance(self) -> bool:
+        if self.features.model_fields_set:
+            return True
+        if self.model and self.model.is_file():
+            return bool(read_header(self.model).get("dims", [0])[0])
+        return self.grounding.finetune or not self.grounding.cues
 
     @field_validator("data", "results", "model")
     @classmethod

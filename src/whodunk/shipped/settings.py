@@ -16,8 +16,9 @@ class ShippedSettings(Settings):
         default=None, description="A folder with the sets `arenas`, `shooters` and `numbers`."
     )
     footage: list[Path] = Field(
-        default=[], description="More data folders, whose training videos get pseudo-labels."
+        default=[], description="More data folders, whose boxes may be loose."
     )
     start: Path | None = Field(
-        default=None, description="The detector to start from. None takes the shipped one."
+        default=None,
+        description="A detector that has not seen `data`. None takes the shipped one.",
     )

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from whodunk.core.boxes import centres, sizes, transform
+from whodunk.core.boxes import centres, iou, sizes, transform
 
 if TYPE_CHECKING:
     from whodunk.vision.tracks import Tracks
@@ -85,9 +85,31 @@ def grown(event: Event) -> np.ndarray:
     return np.log(event.during(0.05, 0.1, event.heights) / event.during(-0.45, 0.12, event.heights))
 
 
-def lift(event: Event, side: int) -> np.ndarray:
-    """How much higher an edge is at the event than half a second before and after it."""
-    return (event.edge(side, -0.45) + event.edge(side, 0.55)) / 2 - event.edge(side, 0.05, 0.1)
+def lift(event: Event, side: int, at_s: float = 0.05) -> np.ndarray:
+    """How much higher an edge is at a moment than half a second before and after it."""
+    around = event.edge(side, at_s - 0.5) + event.edge(side, at_s + 0.5)
+    return around / 2 - event.edge(side, at_s, 0.1)
+
+
+def highest_reach(event: Event) -> np.ndarray:
+    """At any moment of the clip, since an event's time is often a little off."""
+    return np.max([lift(event, 1, at_s) for at_s in np.linspace(-0.4, 0.4, 9)], 0)
+
+
+def speed(event: Event) -> np.ndarray:
+    left, right, down = (event.edge(side, 0.3) - event.edge(side, -0.5) for side in (0, 2, 3))
+    return np.log(0.2 + np.hypot((left + right) / 2, down))
+
+
+def pace(event: Event) -> np.ndarray:
+    """The mean speed of all, which tells a set piece from open play."""
+    return speed(event) - event.among_others(speed(event))
+
+
+def overlapped(event: Event) -> np.ndarray:
+    """By a box that scores higher, of which this one may be a double."""
+    boxes, scores = event.tracks.boxes, event.tracks.scores
+    return event.during(0, 0.3, (iou(boxes[:, None], boxes) * (scores > scores[:, None])).max(1))
 
 
 def near_basket(event: Event) -> np.ndarray:
@@ -114,9 +136,11 @@ BALL_PLACES = {  # the middle and spread of the moment; how far below the top; t
     "set": ((-0.15, 0.07), 0.08, (0.15, 0.2)),
     "raised": ((0.0, 0.09), 0.0, (0.2, 0.2)),
     "overhead": ((0.05, 0.12), -0.25, (0.4, 0.4)),
+    "kept": ((0.35, 0.15), -0.1, (0.3, 0.35)),
 }
 CUES: dict[str, Cue] = {
     **{cue.__name__: cue for cue in (confidence, off_centre, tall, stretched, grown, near_basket)},
+    **{cue.__name__: cue for cue in (highest_reach, speed, pace, overlapped)},
     "reached": partial(lift, side=1),
     "jumped": partial(lift, side=3),
     **{

@@ -14,7 +14,8 @@ class FeatureSettings(Settings):
     backbone: str | None = Field(
         "facebook/dinov2-small",
         description="DINOv2 or a timm CNN (`timm/vgg16.tv_in1k`) by hub name or folder, "
-        "or `alexnet`, or a file of torchvision's AlexNet weights. None leaves appearance out.",
+        "or `alexnet`, or a file of torchvision's AlexNet weights. None leaves appearance out, "
+        "which basketball does unless a setting of this section is given.",
     )
     int8: bool = Field(
         True,

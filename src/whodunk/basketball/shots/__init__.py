@@ -1,0 +1,1 @@
+"""The shot finder: when the ball is released, and what kind of shot it is."""

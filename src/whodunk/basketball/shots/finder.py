@@ -1,0 +1,101 @@
+"""The shots of a video, from the shot network's output for each frame."""
+
+import math
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import numpy as np
+import torch
+
+from whodunk.basketball.classes import SHOTS
+from whodunk.basketball.shots.network import ACTIONS, MADE, REACH, RELEASE, ShotNetwork
+from whodunk.basketball.shots.signals import shot_signals
+from whodunk.core.progress import progress
+from whodunk.io.video.read import Video
+from whodunk.vision.detection.settings import DetectSettings
+from whodunk.vision.observations import Observations
+from whodunk.vision.observer import Observer, Stretch
+from whodunk.vision.stream import link_in_parts
+from whodunk.vision.tracks import Tracks
+from whodunk.vision.weightfile import load_network
+
+SHIPPED_FILE = Path(__file__).with_name("shots.safetensors")
+RATE_HZ = DetectSettings().rate_hz
+APART_S = 0.9  # between two releases; a tip can follow a miss that soon
+PEAK_S = 0.25  # the frames this near to a peak belong to it
+PEAK_AREA_S = 0.3  # under the curve of a certain shot, as the network is trained
+MIN_CONFIDENCE, MIN_CONFIDENCE_NEAR = 0.35, 0.03  # less will do where a user says there is a shot
+MIN_CERTAINTY = 0.5, 0.65  # of the action and the outcome. Below it they are left unknown.
+WITHIN_S = 3.0  # of a rough time
+CONTEXT_S = 1.5, 2.2  # before and after a release, to see the set-up and the outcome
+
+
+@dataclass(frozen=True)
+class Shot:
+    time_s: float  # of the release
+    confidence: float  # that there is a shot, from 0 to 1
+    actions: np.ndarray  # the probability of each of SHOTS
+    scores: float  # the probability that it goes in
+
+    @property
+    def action(self) -> str:
+        return SHOTS[self.actions.argmax()] if self.actions.max() >= MIN_CERTAINTY[0] else ""
+
+    @property
+    def made(self) -> bool | None:
+        return self.scores > 0.5 if max(self.scores, 1 - self.scores) >= MIN_CERTAINTY[1] else None
+
+
+class ShotFinder:
+    def __init__(self, network: ShotNetwork | None = None) -> None:
+        self.network = (network or load_network(SHIPPED_FILE, "shot finder", ShotNetwork())).cpu()
+
+    @cached_property
+    def observer(self) -> Observer:
+        """Always as the network was trained, whatever a study detects with."""
+        return Observer(DetectSettings())
+
+    def scan(self, video: Video) -> Iterator[Shot]:
+        """Every shot, a few seconds after the scan has passed it."""
+        rows = (row for _, row in self.observer.stream([Stretch(video)]))
+        counted = progress(rows, round(video.duration_s * RATE_HZ), "frames watched")
+        return (shot for shot in self.peaks(counted) if shot.confidence >= MIN_CONFIDENCE)
+
+    def near(self, video: Video, time_s: float) -> Shot | None:
+        start_s, end_s = time_s - WITHIN_S - CONTEXT_S[0], time_s + WITHIN_S + CONTEXT_S[1]
+        rows = self.observer.stream([Stretch(video, max(start_s, 0), end_s)])
+        return likeliest(self.peaks(row for _, row in rows), time_s)
+
+    def peaks(self, rows: Iterable[Observations]) -> Iterator[Shot]:
+        """All local maxima of the network's curve, however faint."""
+        for part in link_in_parts(rows, REACH + 10):
+            yield from (
+                s for s in self._peaks(part.tracks) if part.start_s <= s.time_s < part.end_s
+            )
+
+    @torch.inference_mode()
+    def _peaks(self, tracks: Tracks) -> Iterator[Shot]:
+        logits = self.network(torch.from_numpy(shot_signals(tracks))[None])[0]
+        curve, scores = (logits[..., n].sigmoid().mean(0).numpy() for n in (RELEASE, MADE))
+        actions, times_s = logits[..., ACTIONS].softmax(-1).mean(0).numpy(), tracks.seen.times_s
+        gaps_s = np.abs(times_s[:, None] - times_s)
+        areas = (gaps_s < PEAK_S) @ curve / RATE_HZ
+        for frame in np.flatnonzero(
+            (areas * (gaps_s < APART_S)).argmax(1) == np.arange(len(areas))
+        ):
+            weights = (gaps_s[frame] < PEAK_S) * (curve.astype(float) ** 2 + 1e-30)
+            weights /= weights.sum()
+            sure = min(areas[frame] / PEAK_AREA_S, 1)
+            yield Shot(round(weights @ times_s, 2), sure, weights @ actions, weights @ scores)
+
+
+def likeliest(shots: Iterable[Shot], time_s: float) -> Shot | None:
+    """Of the shots round a rough time. Between two clear ones, the nearer wins."""
+    near = [s for s in shots if abs(s.time_s - time_s) <= WITHIN_S + PEAK_S]
+    return max(
+        (shot for shot in near if shot.confidence >= MIN_CONFIDENCE_NEAR),
+        key=lambda shot: shot.confidence * math.exp(-(((shot.time_s - time_s) / 2) ** 2) / 2),
+        default=None,
+    )

@@ -1,0 +1,91 @@
+"""The rows of the actor at each event."""
+
+import logging
+from collections.abc import Iterable, Iterator, Sized
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from whodunk.basketball.sport import BASKETBALL
+from whodunk.core.actions import action_key
+from whodunk.core.boxes import CORNERS
+from whodunk.core.progress import progress
+from whodunk.errors import UserError
+from whodunk.grounding.clips import sample_clip
+from whodunk.grounding.framefile import ClipFrames
+from whodunk.io.video.read import Video
+from whodunk.locate.events import Event
+from whodunk.project.config import Config
+from whodunk.project.sports import SPORTS
+
+if TYPE_CHECKING:
+    from whodunk.grounding.locator import Locator
+
+COLUMNS = [
+    "time_s",
+    *CORNERS,
+    "action",
+    "score",
+    "event_s",
+    "play_id",
+    "player",
+    "doubt",
+    "confidence",
+]
+# The settings that a model can take other values of. Its backbone and crops stay its own.
+CHANGEABLE: dict[str, Any] = {"clips": True, "detect": True, "features": {"int8"}}
+log = logging.getLogger(__name__)
+
+
+def chosen_model(model: str | Path | None, config: Config) -> str | Path:
+    assert BASKETBALL.model
+    return model or config.model or BASKETBALL.model
+
+
+def load_locator(model: str | Path, config: Config) -> "Locator":
+    from whodunk.grounding.locator import Locator
+
+    cues = {name: cue for sport in SPORTS.values() for name, cue in sport.cues.items()}
+    return Locator(model, cues, config.model_dump(include=CHANGEABLE, exclude_unset=True))
+
+
+def knows_shots(locator: "Locator") -> bool:
+    """Whether all its actions are basketball shots, which the shot finder can find."""
+    return set(map(action_key, locator.model.classes)) <= set(map(action_key, BASKETBALL.actions))
+
+
+def locate_events(
+    locator: "Locator", footage: Video, events: Iterable[Event]
+) -> Iterator[pd.DataFrame]:
+    """An event in a damaged stretch is left out with a warning, unless no event can be read."""
+    fault, located = None, False
+    for event in (
+        progress(events, len(events), "events located") if isinstance(events, Sized) else events
+    ):
+        try:
+            clip = sample_clip(footage, event.time_s, locator.clips, event.speed)
+        except UserError as error:
+            log.warning("The event at %g s has no rows: %s", event.time_s, fault := error)
+        else:
+            located = True
+            yield _rows(locator, footage, event, clip)
+    if fault and not located:
+        raise fault
+    if not located:
+        yield pd.DataFrame(columns=COLUMNS)
+
+
+def _rows(locator: "Locator", footage: Video, event: Event, clip: ClipFrames) -> pd.DataFrame:
+    """The model is told the action if that is certain and one of its classes."""
+    told = not event.doubt and action_key(event.action) in map(action_key, locator.model.classes)
+    seen = locator.watch(footage, clip)
+    boxes = locator(clip, seen, event.time_s, event.action if told else None).rows
+    if (event.action or event.doubt) and not told:
+        boxes["action"] = "" if event.doubt else event.action
+    frames = len(set(clip.times_s))
+    if len(boxes) < frames:
+        message = "No player was found in %d of the %d frames at %g s, so they have no rows."
+        log.warning(message, frames - len(boxes), frames, event.time_s)
+    about = {"play_id": event.play_id, "player": event.player, "doubt": event.doubt}
+    return boxes.assign(event_s=event.time_s, **about).reindex(columns=COLUMNS)

@@ -1,0 +1,89 @@
+"""The events of a video at which to look for an actor, by each way of naming them."""
+
+import logging
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, fields
+from pathlib import Path
+
+from whodunk.core.actions import action_key
+from whodunk.core.progress import progress
+from whodunk.errors import UserError
+from whodunk.grounding.clip_settings import ClipSettings
+from whodunk.io.video.read import Video
+from whodunk.project.config import Config
+
+UNCLEAR = "the picture does not show the kind of shot"
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Event:
+    time_s: float
+    action: str = ""
+    doubt: str = ""  # why the action is unknown, or only a guess
+    play_id: str = ""
+    player: str = ""
+    speed: float = 1.0
+
+
+def logged(video: str | Path, plays: str, action: str | None, config: Config) -> list[Event]:
+    """The shots that the video shows, or those that are certainly of one action."""
+    from whodunk.basketball.alignment.place import align_videos
+    from whodunk.basketball.plays.load import load_shots
+
+    shots = load_shots(plays, settings=config.plays)
+    placed = align_videos([Path(video)], shots, config.align).dropna(subset="time_s")
+    if action:
+        placed = placed[placed.action.map(action_key) == action_key(action)]
+        for shot in placed[placed.doubt != ""].itertuples():
+            log.warning(
+                "Play %s is left out: its class is uncertain (%s).", shot.play_id, shot.doubt
+            )
+        placed = placed[placed.doubt == ""]
+    if placed.empty:
+        raise UserError(
+            f"No {action or 'shot'} of {plays} was found in {video}. "
+            "`whodunk align` gives the reasons, and --at takes a time directly."
+        )
+    rows = placed.sort_values("time_s")[[field.name for field in fields(Event)]]
+    return [Event(*row) for row in rows.itertuples(index=False)]
+
+
+def found(path: str | Path, action: str | None) -> Iterator[Event]:
+    from whodunk.basketball.shots.finder import ShotFinder
+
+    shot = None
+    with Video(path) as video:
+        for shot in ShotFinder().scan(video):
+            yield of_shot(shot.time_s, action or shot.action)
+    if not shot:
+        log.warning(
+            "No shot was found in %s. --near takes a rough time, and --at an exact one.", path
+        )
+
+
+def near(path: str | Path, times_s: Sequence[float], action: str | None) -> Iterator[Event]:
+    from whodunk.basketball.shots.finder import WITHIN_S, ShotFinder
+
+    finder = ShotFinder()
+    with Video(path) as video:
+        for time_s in progress(times_s, len(times_s), "times searched"):
+            if shot := finder.near(video, time_s):
+                yield of_shot(shot.time_s, action or shot.action)
+            else:
+                log.warning(
+                    "No shot was found within %g s of %g s, so it has no rows.", WITHIN_S, time_s
+                )
+
+
+def of_shot(time_s: float, action: str) -> Event:
+    return Event(time_s, action, "" if action else UNCLEAR)
+
+
+def every_stretch(footage: Video, clips: ClipSettings, action: str | None) -> list[Event]:
+    """For a sport whose events cannot be found."""
+    length_s = clips.before_s + clips.after_s
+    count = max(1, math.floor(footage.duration_s / length_s + 0.5))
+    times_s = (min(clips.before_s + length_s * n, footage.duration_s) for n in range(count))
+    return [Event(time_s, action or "") for time_s in times_s]
