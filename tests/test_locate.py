@@ -139,9 +139,31 @@ def test_a_hole_loses_only_its_own_event(game, tmp_path, caplog):
 
 def test_black_frames_are_given_as_the_reason(tmp_path, caplog):
     write_video(tmp_path / "black.mp4", np.zeros((20, 90, 160, 3), np.uint8), 10)
-    printed = CliRunner().invoke(app, ["locate", str(tmp_path / "black.mp4")]).stdout
+    printed = CliRunner().invoke(app, ["locate", str(tmp_path / "black.mp4"), "--at=1.6"]).stdout
     assert printed == "time_s,x1,y1,x2,y2,action,score,event_s,play_id,player,doubt,confidence\n"
     assert "No player was found in 9 of the 9 frames at 1.6 s" in caplog.text
+
+
+def test_no_shot_is_invented_in_a_video_without_one(tmp_path, caplog):
+    write_video(video := tmp_path / "black.mp4", np.zeros((20, 90, 160, 3), np.uint8), 10)
+    assert locate(video).empty and locate(video, near=1).empty
+    assert "No shot was found in" in caplog.text and "within 3 s of 1 s" in caplog.text
+    printed = CliRunner().invoke(app, ["shots", str(video)]).stdout
+    assert printed == "video,time_s,action,made,confidence,team,number,x1,y1,x2,y2\n"
+
+
+def test_shots_are_found_without_a_log(game):
+    printed = CliRunner().invoke(app, ["shots", game.videos.path[0]]).stdout
+    found = pd.read_csv(io.StringIO(printed))
+    assert found.time_s.tolist() == pytest.approx(game.events.time_s.tolist(), abs=0.3)
+    truth = pd.merge_asof(found[["time_s"]], game.boxes, on="time_s", direction="nearest")
+    assert (iou(found[CORNERS].to_numpy(), truth[CORNERS].to_numpy()) > 0.5).all()
+
+
+def test_a_rough_time_gives_the_release(game):
+    release_s = game.events.time_s[0]
+    found = locate(game.videos.path[0], near=release_s - 2)
+    assert found.event_s.unique() == pytest.approx([release_s], abs=0.3)
 
 
 def test_an_interrupt_keeps_the_rows_found_so_far(game, monkeypatch):

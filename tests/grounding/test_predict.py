@@ -1,14 +1,15 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
+from sightings import observed
 from staged import EVENT_S, OFFSETS_S, SHOOTER, jump_shot, refilmed, shifts
 
 from whodunk.basketball.sport import BASKETBALL
 from whodunk.core.boxes import iou
 from whodunk.grounding.candidates import choose_candidates
 from whodunk.grounding.features.cues import clip_cues
-from whodunk.grounding.predict import predict
-from whodunk.grounding.stages import chosen_boxes
+from whodunk.grounding.predict import chosen_boxes, predict, voted_boxes
 
 SAMPLED = slice(5, 22, 2)
 
@@ -63,3 +64,19 @@ def test_the_shooter_is_found_again_after_a_cut():
     given, overlaps = overlap_with_shooter(seen, "ball_raised")
     assert len(set(given)) == 2
     assert overlaps.min() > 0.7
+
+
+def test_only_boxes_of_the_same_person_vote():
+    boxes = np.array([[[[0, 0, 40, 100], [8, 0, 48, 100], [200, 0, 240, 100]]]], float)
+    about = np.log([[[[3], [1], [2]]]]).reshape(1, 1, 3, 1), np.array([0]), np.ones((1, 1, 3), bool)
+    np.testing.assert_allclose(voted_boxes(*about, boxes, True), [[[2, 0, 42, 100]]], atol=1e-4)
+    assert voted_boxes(*about, boxes, False).tolist() == [[[0, 0, 40, 100]]]
+
+
+def test_a_faint_person_with_the_ball_is_a_candidate_before_a_clear_one_without():
+    times_s = np.arange(15) / 15
+    boxes = np.tile([[100.0, 100, 140, 200], [400, 100, 440, 200]], (15, 1, 1))
+    seen = observed(times_s, boxes, scores=np.tile([0.9, 0.35], (15, 1)))
+    assert choose_candidates(seen, times_s, 1).boxes[0, 0, 0] == pytest.approx(100)
+    seen.balls[:, 0] = 420, 105, 0.7
+    assert choose_candidates(seen, times_s, 1).boxes[0, 0, 0] == pytest.approx(400)

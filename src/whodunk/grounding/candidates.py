@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from whodunk.core.boxes import clip_to, sizes
+from whodunk.core.boxes import centres, clip_to, sizes
 from whodunk.io import store
 from whodunk.vision.observations import Observations
 from whodunk.vision.tracks import Tracks, blend, link_tracks
 
+BALL_BONUS = 2.0  # an actor in the air is often detected less surely than the bench
 log = logging.getLogger(__name__)
 
 
@@ -25,16 +26,25 @@ class Candidates:
 
 
 def choose_candidates(seen: Observations, times_s: np.ndarray, slots: int) -> Candidates:
-    """The people who are detected best in the frames at `times_s`, best first."""
+    """The people who are detected best in the frames at `times_s`, or have the ball, best first."""
     tracks = link_tracks(seen)
     weights = blend(seen, np.linspace(times_s[0], times_s[-1], len(seen)))[0].sum(0)
-    tracks = tracks[np.argsort(-tracks.scores @ weights, kind="stable")[:slots]]
+    tracks = tracks[np.argsort(-_priority(tracks) @ weights, kind="stable")[:slots]]
     boxes, present = tracks.at(times_s)
     boxes = clip_to(boxes, *seen.size).astype(np.float32)
     mask, spare = present & (sizes(boxes).min(-1) >= 1), [(0, 0), (0, slots - len(tracks))]
     scores = (blend(seen, times_s)[0] @ tracks.scores.T * mask).astype(np.float32)
     boxes = np.pad(boxes * mask[..., None], [*spare, (0, 0)])
     return Candidates(boxes, np.pad(scores, spare), np.pad(mask, spare), tracks)
+
+
+def _priority(tracks: Tracks) -> np.ndarray:
+    """[K, N]: the detector's score, raised where the ball is at the upper body."""
+    boxes, ball = tracks.boxes, tracks.ball
+    tops = np.stack([centres(boxes)[..., 0], boxes[..., 1]], -1)
+    offsets = (ball[:, :2] - tops) / np.maximum(sizes(boxes)[..., 1:], 1) - [0, 0.1]
+    near = np.exp(-np.square(offsets / 0.5).sum(-1) / 2) * (ball[:, 2] > 0)
+    return np.asarray(tracks.scores + BALL_BONUS * near * np.sqrt(tracks.scores))
 
 
 def read_candidates(detections_path: str | Path, row: int, times_s: np.ndarray) -> Candidates:

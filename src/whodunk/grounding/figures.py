@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from whodunk.grounding.framefile import ClipFrames, read_clips
+from whodunk.grounding.predict import chosen_boxes
 from whodunk.grounding.scores import GroundingResults
-from whodunk.grounding.stages import chosen_boxes
 from whodunk.grounding.variants import MODEL_NAMES
 from whodunk.io.files import atomic
 

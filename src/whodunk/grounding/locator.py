@@ -23,8 +23,7 @@ from whodunk.grounding.features.encoder import Encoder
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.grounding.framefile import ClipFrames
 from whodunk.grounding.model import GroundingModel
-from whodunk.grounding.predict import predict
-from whodunk.grounding.stages import chosen_boxes
+from whodunk.grounding.predict import predict, voted_boxes
 from whodunk.io.video.read import Video
 from whodunk.vision.backbones import load_backbone
 from whodunk.vision.cues import Cue
@@ -95,10 +94,8 @@ class Locator:
         chosen = predict(*about, track)
         sure = confidence(evidence(*about, boxes[None], chosen.given), self.model.calibration)
         rows = pd.DataFrame({"time_s": clip.times_s.round(4)})
-        rows[CORNERS] = chosen_boxes(boxes, chosen.given[0]).astype(float).round(1)
+        rows[CORNERS] = voted_boxes(*about, boxes[None], track)[0].astype(float).round(1)
         rows["action"] = self.model.classes[label]
-        rows["score"], rows["confidence"] = (
-            chosen.given_score[0].astype(float).round(3),
-            sure[0].round(3),
-        )
+        rows["score"] = chosen.given_score[0].astype(float).round(3)
+        rows["confidence"] = sure[0].round(3)
         return Located(rows[chosen.given[0] >= 0].drop_duplicates("time_s"), found, chosen.given[0])

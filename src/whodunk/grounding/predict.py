@@ -4,6 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from whodunk.core.boxes import iou
+
+SAME_PERSON_IOU = 0.3
+
 
 @dataclass(frozen=True)
 class Prediction:
@@ -23,6 +27,28 @@ def predict(log_odds: np.ndarray, actions: np.ndarray, mask: np.ndarray, track: 
     score = np.take_along_axis(softmax(labelled), given[..., None], -1)[..., 0]
     action = np.take_along_axis(totals.argmax(-1), free[..., None], -1)[..., 0]
     return Prediction(given, np.where(given < 0, 0, score), free, np.where(free < 0, -1, action))
+
+
+def chosen_boxes(boxes: np.ndarray, chosen: np.ndarray) -> np.ndarray:
+    """[..., T, 4] from `boxes` [..., T, K, 4]. NaN where there was no candidate to choose."""
+    picked = np.take_along_axis(boxes, chosen[..., None, None], -2)[..., 0, :]
+    return np.where(chosen[..., None] >= 0, picked, np.nan)
+
+
+def voted_boxes(
+    log_odds: np.ndarray, actions: np.ndarray, mask: np.ndarray, boxes: np.ndarray, track: bool
+) -> np.ndarray:
+    """[N, T, 4]: the chosen box, averaged with those that overlap it by their probability.
+
+    This is box voting (Gidaris and Komodakis, 2015). One person often has two tracks in a tangle.
+    """
+    best = chosen_boxes(boxes, predict(log_odds, actions, mask, track).given)
+    if not track:
+        return best
+    shares = softmax(of_actions(candidate_scores(log_odds, mask, track), actions))
+    votes = (shares * (iou(boxes, best[..., None, :]) > SAME_PERSON_IOU))[..., None]
+    voted = (votes * boxes).sum(-2) / np.maximum(votes.sum(-2), 1e-9)
+    return np.where(np.isnan(best), np.nan, voted)
 
 
 def candidate_scores(log_odds: np.ndarray, mask: np.ndarray, track: bool) -> np.ndarray:

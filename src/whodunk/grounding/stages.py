@@ -7,11 +7,11 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from whodunk.core.boxes import CORNERS
+from whodunk.core.boxes import CORNERS, iou
 from whodunk.errors import UserError
 from whodunk.grounding.confidence import confidence, evidence
 from whodunk.grounding.features.stored import StoredClips
-from whodunk.grounding.predict import Prediction, predict
+from whodunk.grounding.predict import Prediction, predict, voted_boxes
 from whodunk.grounding.protocol import Plan, plan_runs
 from whodunk.grounding.settings import ProtocolSettings
 from whodunk.grounding.targets import Truth
@@ -52,27 +52,22 @@ def read_predictions(path: str | Path) -> dict[str, np.ndarray]:
         return {name: data[()] for name, data in file.items()}
 
 
-def chosen_boxes(boxes: np.ndarray, chosen: np.ndarray) -> np.ndarray:
-    """[..., T, 4] from `boxes` [..., T, K, 4]. NaN where there was no candidate to choose."""
-    picked = np.take_along_axis(boxes, chosen[..., None, None], -2)[..., 0, :]
-    return np.where(chosen[..., None] >= 0, picked, np.nan)
-
-
 def list_actors(clips: StoredClips, truth: Truth, scores_path: str | Path) -> pd.DataFrame:
     """A row for each frame of each clip, from the last run of a variant."""
     with store.read(scores_path, "gains") as trained:
         about = trained["gains"][-1], clips.actions, clips.mask
-        chosen = predict(*about, store.settings_of(trained)["track"])
+        track = store.settings_of(trained)["track"]
+        chosen, boxes = predict(*about, track), voted_boxes(*about, clips.boxes, track)
         attention, signs = trained["attention"][-1], evidence(*about, clips.boxes, chosen.given)
         sure = confidence(signs, trained["calibration"][()])
     times_s = clips.array("times_s")
     rows = clips.table.loc[clips.table.index.repeat(times_s.shape[1])].reset_index(drop=True)
     rows = rows.rename(columns={"time_s": "event_s"}).assign(time_s=times_s.ravel().round(4))
-    rows[CORNERS] = chosen_boxes(clips.boxes, chosen.given).reshape(-1, 4).astype(float).round(1)
+    rows[CORNERS] = boxes.reshape(-1, 4).astype(float).round(1)
     measures = {
         "score": chosen.given_score,
         "attention": attention,
-        "iou": np.where(truth.visible, truth.overlap(chosen.given), np.nan),
+        "iou": np.where(truth.visible, iou(boxes, truth.boxes), np.nan),
         "confidence": np.where(chosen.given >= 0, sure[:, None], np.nan),
     }
     return rows.assign(**{name: v.ravel().astype(float).round(3) for name, v in measures.items()})

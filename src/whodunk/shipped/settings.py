@@ -5,6 +5,7 @@ from pathlib import Path
 from pydantic import Field
 
 from whodunk.core.settings import Settings
+from whodunk.vision.detection.settings import SHIPPED
 
 SAM = "facebook/sam2.1-hiera-tiny"  # which cuts out the players that are pasted
 
@@ -22,3 +23,11 @@ class ShippedSettings(Settings):
         default=None,
         description="A detector that has not seen `data`. None takes the shipped one.",
     )
+
+    @property
+    def detectors(self) -> list[str]:
+        """Those through which later models see the training videos.
+
+        The shipped one has learnt these very shooters, so alone it would teach too much trust.
+        """
+        return [*([str(self.start)] if self.start else []), SHIPPED]

@@ -1,8 +1,10 @@
 """The recipe of the shipped shooter model."""
 
+import json
 from dataclasses import replace
 from pathlib import Path
 
+import h5py
 import numpy as np
 
 from whodunk.basketball.sport import BASKETBALL
@@ -22,10 +24,11 @@ from whodunk.grounding.stages import load_study, plan_study
 from whodunk.grounding.targets import HIT_IOU
 from whodunk.grounding.train_stage import train_variant
 from whodunk.grounding.variants import VARIANTS
+from whodunk.io import store
 from whodunk.io.sheets import Sheets
 from whodunk.shipped.footage import training_split
 from whodunk.shipped.settings import ShippedSettings
-from whodunk.vision.detection.settings import SHIPPED, DetectSettings
+from whodunk.vision.detection.settings import DetectSettings
 
 PERSON_IOU = 0.3  # the other folders' boxes may be loose, and say only who it was
 
@@ -33,21 +36,16 @@ PERSON_IOU = 0.3  # the other folders' boxes may be loose, and say only who it w
 def train_shipped_shooter(
     data: Path, settings: ShippedSettings, cache: Path, seed: int
 ) -> GroundingModel:
-    """The study's model with all boxes, on cues alone.
-
-    It watches with the detector `settings.start`. The shipped detector has learnt these very
-    shooters, and would teach the model to be too sure.
-    """
-    detect = DetectSettings(model=str(settings.start or SHIPPED))
+    """The study's model with all boxes, on cues alone."""
     sets = [_shots(training_split(folder)) for folder in (data, *settings.footage)]
     games = [(n, game) for n, sheets in enumerate(sets) for game in sheets.events.game.unique()]
+    jobs = [(n, game, model) for n, game in games for model in settings.detectors]
     made = [
-        _prepare(sets[n], game, detect, cache / str(n) / game)
-        for n, game in progress(games, len(games), "games prepared")
+        _prepare(sets[n], game, DetectSettings(model=model), cache / str(job))
+        for job, (n, game, model) in progress(enumerate(jobs), len(jobs), "games prepared")
     ]
     clips, truth = load_study(*zip(*made, strict=True))
-    clips.settings["detect"] = DetectSettings().model_dump()
-    loose = np.repeat([n > 0 for n, _ in games], clips.counts)[:, None, None]
+    loose = np.repeat([n > 0 for n, *_ in jobs], clips.counts)[:, None, None]
     truth = replace(truth, overlaps=truth.overlaps * np.where(loose, HIT_IOU / PERSON_IOU, 1))
 
     grounding, runs = GroundingSettings(), plan_study(clips, truth, ProtocolSettings(), seed).runs
@@ -77,6 +75,10 @@ def _prepare(sheets: Sheets, game: str, detect: DetectSettings, folder: Path) ->
         cut_clips(events, paths, ClipSettings(), folder / "clips", frames)
         detect_clips(frames, paths, detect, detections)
     track_clips(frames, detections, candidates)
+    with h5py.File(candidates, "r+") as file:  # the model is for the shipped detector
+        file.attrs["settings"] = json.dumps(
+            store.settings_of(file) | {"detect": DetectSettings().model_dump()}
+        )
     write_features(frames, candidates, None, BASKETBALL, features)
     label_frames(sheets, game, frames, events, truth)
     return features, truth

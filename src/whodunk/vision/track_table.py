@@ -19,6 +19,7 @@ from whodunk.vision.tracks import Tracks, blend
 COLUMNS = ["time_s", "kind", "track", *CORNERS, "score"]
 MARGIN = 20  # frames of context, which bridge a gap in a track
 MIN_TOTAL_SCORE = 1.0  # over a track's detections; one that has less is a flicker
+MIN_RELATIVE_SCORE = 0.5  # of the best track's; fainter ones are mostly doubles and the bench
 MIN_RIM_SCORE = 0.3
 BALL_SIZE = 0.125  # of a player's height, as the ball finder gives only a centre
 
@@ -44,6 +45,8 @@ def _rows(tracks: Tracks, times_s: np.ndarray) -> pd.DataFrame:
     seen = tracks.seen
     # In a stretch of a frame or two, nobody can gather the whole total.
     tracks = tracks[tracks.scores.sum(1) >= min(MIN_TOTAL_SCORE, MIN_START_SCORE * len(seen))]
+    means = tracks.scores.sum(1) / (tracks.scores > 0).sum(1)
+    tracks = tracks[means >= MIN_RELATIVE_SCORE * means.max(initial=0)]
     weights, nearest = blend(seen, times_s)
     found = tracks.scores > 0
     lasting = (found.cumsum(1) > 0) & (found[:, ::-1].cumsum(1)[:, ::-1] > 0)

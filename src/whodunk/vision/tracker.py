@@ -9,10 +9,11 @@ likelihood of place, size and kit colour, since overlap alone swaps a shooter wi
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from whodunk.core.boxes import centres, sizes, transform
+from whodunk.core.boxes import centres, iou, sizes, transform
 from whodunk.vision.observations import COLOUR_DIM, Observations
 
 MIN_SCORE, MIN_START_SCORE = 0.08, 0.25
+DOUBLE_PENALTY = 0.25  # on the score that starts a track, for each unit of IoU with a better box
 MAX_LOST_S = 0.43
 MAX_COST = 7.0
 # Lengths are in the person's own height.
@@ -82,7 +83,9 @@ class Tracker:
 
         ids = np.full(len(boxes), -1)
         ids[new] = tracks["id"][old]
-        starts = (ids < 0) & (scores > MIN_START_SCORE)
+        # A fainter box on a person who has a track would start a rival that steals his detections.
+        double = (iou(boxes[:, None], boxes) * (scores > scores[:, None])).max(1, initial=0)
+        starts = (ids < 0) & (scores > MIN_START_SCORE + DOUBLE_PENALTY * double)
         ids[starts] = self._start(centres(boxes)[starts], extents[starts], colours[starts])
         return ids
 

@@ -1,0 +1,78 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sightings import observed, panned
+
+from whodunk.basketball.shots.finder import Shot, ShotFinder, likeliest
+from whodunk.basketball.shots.network import SIGNALS
+from whodunk.basketball.shots.signals import shot_signals
+from whodunk.basketball.shots.train import LabelledVideo, train_shots
+from whodunk.vision.fit import Schedule
+from whodunk.vision.tracks import link_tracks
+
+WIDTH = 640
+
+
+def play(releases_s, length_s=7):
+    """One person dribbles, and at each release throws the ball at the rim."""
+    times_s = np.arange(15 * length_s) / 15
+    seen = observed(times_s, np.tile([100.0, 180, 130, 260], (len(times_s), 1, 1)))
+    seen.balls[:, 0] = np.c_[135 + 0 * times_s, 240 + 15 * np.sin(9 * times_s), 0.7 + 0 * times_s]
+    for release_s in releases_s:
+        t = times_s - release_s
+        flying = (t >= 0) & (t < 1.1)
+        seen.balls[flying, 0, :2] = np.c_[115 + 250 * t, 175 - 300 * t + 230 * t**2][flying]
+    seen.rims[:] = 380, 110, 400, 130, 0.8
+    return seen
+
+
+def test_signals_are_the_same_mirrored_and_under_a_pan():
+    seen = play([2])
+    signals = shot_signals(link_tracks(seen))
+    assert signals.shape == (len(seen), SIGNALS)
+
+    def moved(x_of, **changes):
+        boxes, balls, rims = seen.boxes.copy(), seen.balls.copy(), seen.rims.copy()
+        boxes[..., [0, 2]] = np.sort(x_of(boxes[..., [0, 2]].T).T)
+        rims[..., [0, 2]] = np.sort(x_of(rims[..., [0, 2]].T).T)
+        balls[..., 0] = x_of(balls[..., 0].T).T
+        return link_tracks(replace(seen, boxes=boxes, balls=balls, rims=rims, **changes))
+
+    shifts = 20 * seen.times_s
+    for tracks in moved(lambda x: WIDTH - x), moved(lambda x: x + shifts, cameras=panned(shifts)):
+        np.testing.assert_allclose(shot_signals(tracks), signals, atol=1e-3)
+
+
+def test_an_empty_frame_has_finite_signals():
+    seen = observed(np.zeros(1), np.zeros((1, 0, 4)))
+    assert np.isfinite(shot_signals(link_tracks(seen))).all()
+
+
+def test_it_learns_releases_and_finds_each_once_in_a_long_video():
+    videos = [
+        LabelledVideo.of(
+            play([t]), pd.DataFrame({"time_s": [t], "action": "layup", "made": 1}), True
+        )
+        for t in (3.0, 4.5)
+    ]
+    finder = ShotFinder(train_shots(videos, 0, schedule=Schedule(150, 4, 6e-3)))
+    releases_s = [2, 8.7, 14.7, 20, 27]  # two lie where one part of the scan ends
+    seen = play(releases_s, 30)
+    peaks = finder.peaks(seen[row : row + 1] for row in range(len(seen)))
+    shots = [shot for shot in peaks if shot.confidence > 0.35]
+    assert [shot.time_s for shot in shots] == pytest.approx(releases_s, abs=0.15)
+    assert {(shot.action, shot.made) for shot in shots} == {("layup", True)}
+
+
+def test_a_guess_is_left_empty():
+    shot = Shot(1, 0.9, np.array([0.3, 0.1, 0.1, 0.3, 0.2]), 0.55)
+    assert (shot.action, shot.made) == ("", None)
+
+
+def test_a_rough_time_takes_a_clear_shot_and_of_two_the_nearer():
+    early, faint, late = (Shot(t, c, np.ones(5), 0.5) for t, c in [(8, 0.9), (10, 0.1), (12, 0.9)])
+    assert likeliest([early, faint, late], 9.9) is early
+    assert likeliest([early, faint, late], 10.1) is late
+    assert likeliest([early, faint, late], 20) is None
