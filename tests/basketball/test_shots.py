@@ -63,6 +63,9 @@ def test_it_learns_releases_and_finds_each_once_in_a_long_video():
     peaks = finder.peaks(seen[row : row + 1] for row in range(len(seen)))
     shots = [shot for shot in peaks if shot.confidence > 0.35]
     assert [shot.time_s for shot in shots] == pytest.approx(releases_s, abs=0.15)
+    slow = seen[::3]  # five frames a second
+    peaks = finder.peaks(slow[row : row + 1] for row in range(len(slow)))
+    assert sum(shot.confidence > 0.35 for shot in peaks) == len(releases_s)
     assert {(shot.action, shot.made) for shot in shots} == {("layup", True)}
 
 

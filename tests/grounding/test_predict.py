@@ -80,3 +80,9 @@ def test_a_faint_person_with_the_ball_is_a_candidate_before_a_clear_one_without(
     assert choose_candidates(seen, times_s, 1).boxes[0, 0, 0] == pytest.approx(100)
     seen.balls[:, 0] = 420, 105, 0.7
     assert choose_candidates(seen, times_s, 1).boxes[0, 0, 0] == pytest.approx(400)
+
+
+def test_a_bystander_after_a_cut_gets_no_box():
+    mask = [[1, 0], [0, 1]]
+    assert choose([[10, 0], [0, -18]], mask).given.tolist() == [[0, -1]]
+    assert choose([[10, 0], [0, 9]], mask).given.tolist() == [[0, 1]]

@@ -43,11 +43,11 @@ def test_the_camera_is_followed_and_not_a_player_who_runs_the_other_way():
     np.testing.assert_allclose(transform(CORNERS, camera.matrix), expected, atol=2)
 
 
-def test_a_cut_starts_a_take_and_leaves_the_matrix():
+def test_a_cut_starts_a_take_and_forgets_the_motion_so_that_zooms_never_pile_up():
     before = [view(arena(0), motion(step)) for step in range(2)]
     camera = followed([*before, view(arena(1))])
     assert camera.take == 1
-    np.testing.assert_array_equal(camera.matrix, followed(before).matrix)
+    np.testing.assert_array_equal(camera.matrix, np.eye(3))
 
 
 def test_a_flash_is_no_cut():

@@ -6,7 +6,7 @@ from whodunk.vision.cues import Cue, Event
 
 
 def ball_distance(event: Event) -> np.ndarray:
-    """Keeps falling with distance, where nearness is already 0, and so ranks those further off."""
+    """The log of the distance from hands to ball. It ranks people whose nearness is 0."""
     x, y = np.moveaxis(event.offsets(event.tracks.ball[:, None])[:, :, 0], -1, 0)
     distance = np.log(0.15 + np.hypot(x, 0.6 * (y - 0.1))).clip(max=0.3)
     return event.during(-0.15, 0.18, np.where(event.tracks.ball[:, 2] > 0, distance, 0.3))
@@ -20,13 +20,13 @@ def behind_ball(event: Event) -> np.ndarray:
 
 
 def at_rim(event: Event) -> np.ndarray:
-    """With his hands at the rim at any moment, as in a dunk."""
+    """How near his hands come to the rim at any moment, as in a dunk."""
     near = event.nearness(event.rim[:, None], -0.15, (0.4, 0.35))
     return np.max([event.during(at_s, 0.12, near) for at_s in np.linspace(-0.3, 0.6, 10)], 0)
 
 
 def rim_distance(event: Event) -> np.ndarray:
-    """On the floor, roughly: the rim is 0.6 heights above a head, and depth looks shortened."""
+    """The rough distance along the floor. The rim is 0.6 heights up, and depth looks short."""
     across, down = _to_rim(event).T
     return np.where(event.rim[:, 2].any(), np.hypot(across, 2.5 * (down + 0.6)).clip(max=5), 2.5)
 

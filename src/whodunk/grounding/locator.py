@@ -25,9 +25,10 @@ from whodunk.grounding.framefile import ClipFrames
 from whodunk.grounding.model import GroundingModel
 from whodunk.grounding.predict import predict, voted_boxes
 from whodunk.io.video.read import Video
+from whodunk.sport import GENERIC
 from whodunk.vision.backbones import load_backbone
 from whodunk.vision.cues import Cue
-from whodunk.vision.detection.settings import DetectSettings
+from whodunk.vision.detection.settings import DETR, DetectSettings
 from whodunk.vision.observations import Observations
 from whodunk.vision.observer import Observer
 
@@ -51,7 +52,9 @@ class Locator:
             for name in ("clips", "detect", "features")
         }
         self.clips = ClipSettings(**made_with["clips"])
-        self.detect = DetectSettings(**made_with["detect"])
+        # Format 1 has no rate, and a model of another sport must not get basketball's.
+        defaults = GENERIC.detect if made_with["detect"].get("model") == DETR else {}
+        self.detect = DetectSettings(**{**defaults, **made_with["detect"]})
         if unknown := set(self.model.inputs.cue_names) - set(cues):
             raise UserError(
                 f"{path} needs the cue {min(unknown)}, which this whodunk lacks. Train it again."

@@ -7,7 +7,7 @@ from whodunk.grounding.targets import UNKNOWN
 
 
 def log_odds(logits: Tensor, background: bool = True) -> Tensor:
-    """What calling a candidate the actor takes off a frame's loss: [..., K, actions].
+    """The log-odds of each action against the background: [..., K, actions].
 
     With the background term that is loss(x, bg) - loss(x, a), in which the softmax cancels.
     Eq. 8 and 9 pick its largest entry.

@@ -7,6 +7,7 @@ import numpy as np
 from whodunk.core.boxes import iou
 
 SAME_PERSON_IOU = 0.3
+ACROSS_CUT = 2.0  # in log-odds
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,12 @@ def softmax(scores: np.ndarray) -> np.ndarray:
 
 
 def _best(scores: np.ndarray, mask: np.ndarray, track: bool) -> np.ndarray:
-    """With `track`, nobody stands in for an actor who left the picture, except after a cut."""
-    best = scores.argmax(-1)
-    beaten = (mask & (np.arange(mask.shape[-1]) != best[..., None])).any(1) & track
-    return np.where(mask.any(-1) & ~np.take_along_axis(beaten, best, 1), best, -1)
+    """Each frame's best candidate, or -1.
+
+    With `track`, the frames that lack the clip's best get nobody. The exception is the best person
+    across a cut, who may be the actor again if he scores nearly as high.
+    """
+    best, top = scores.argmax(-1), scores.max(-1)
+    beaten = (mask & (np.arange(mask.shape[-1]) != best[..., None])).any(1)
+    other = np.take_along_axis(beaten, best, 1) | (top < top.max(1, keepdims=True) - ACROSS_CUT)
+    return np.where(mask.any(-1) & ~(other & track), best, -1)

@@ -39,7 +39,7 @@ class Task:
 
     @property
     def steps(self) -> tuple[int, int]:
-        """Of each phase. Epochs count on all clips, so that no run depends on its companions."""
+        """The steps of each phase. Epochs count all training clips, so all runs get as many."""
         settings, run = self.settings, self.runs[0]
         epoch = self.training_clips / settings.batch_clips
         most = math.ceil(settings.most_epochs * epoch) if settings.most_epochs else settings.steps

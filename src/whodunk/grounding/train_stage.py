@@ -8,6 +8,7 @@ import numpy as np
 import torch
 
 from whodunk.core.actions import find_action
+from whodunk.core.boxes import iou
 from whodunk.core.hardware import device
 from whodunk.errors import UserError
 from whodunk.grounding.confidence import calibrate, evidence
@@ -15,12 +16,15 @@ from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.fit import Outcome, fit, score_clips
 from whodunk.grounding.inputs import Inputs
 from whodunk.grounding.model import GroundingModel
-from whodunk.grounding.predict import predict
+from whodunk.grounding.predict import chosen_boxes, predict, voted_boxes
 from whodunk.grounding.sources import Frozen
 from whodunk.grounding.targets import UNKNOWN
 from whodunk.grounding.train import Task
 from whodunk.io import store
 from whodunk.io.modelfile import save_model
+
+# Training knows the best candidate, not the true box. Overlapping it this much stands for a hit.
+TARGET_IOU = 0.6
 
 
 @dataclass(frozen=True)
@@ -85,12 +89,9 @@ def _held_out_evidence(
     for run, log_odds in zip(task.runs, outcome.log_odds, strict=True):
         if rows := [clip for clip in run.held_out if clip in known]:
             about = log_odds[rows], clips.actions[rows], clips.mask[rows]
-            given, targets = (
-                predict(*about, task.settings.track).given,
-                np.array([known[r] for r in rows]),
-            )
-            signs.append(evidence(*about, clips.boxes[rows], given))
-            accuracy.append(
-                ((given == targets) & (given >= 0)).sum(1) / (targets != UNKNOWN).sum(1)
-            )
+            boxes, track = clips.boxes[rows], task.settings.track
+            targets = np.array([known[row] for row in rows])
+            fits = iou(voted_boxes(*about, boxes, track), chosen_boxes(boxes, targets)) > TARGET_IOU
+            signs.append(evidence(*about, boxes, predict(*about, track).given))
+            accuracy.append(fits.sum(1) / (targets != UNKNOWN).sum(1))
     return np.concatenate(signs), np.concatenate(accuracy)

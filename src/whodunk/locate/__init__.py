@@ -68,11 +68,11 @@ def locate_each(
         locator = load_locator(model, config)
         if action:
             find_action(action, locator.model.classes)  # a wrong name stops before the long work
-        wanted: Iterable[events.Event]
+        wanted: Iterable[events.Request]
         if plays:
             wanted = events.logged(video, str(plays), action, config)
         elif at is not None:
-            wanted = [events.Event(time_s, action or "") for time_s in _inside(footage, at)]
+            wanted = [events.Request(time_s, action or "") for time_s in _inside(footage, at)]
         elif near is not None:
             wanted = events.near(video, _inside(footage, near), action)
         elif knows_shots(locator):
@@ -87,6 +87,8 @@ def draw(video: str | Path, actors: pd.DataFrame, path: str | Path) -> None:
     from whodunk.io.video.marks import marked
 
     require_new(path)
+    if actors.empty:
+        raise UserError(f"Nobody was located in {video}, so there is nothing to draw.")
     times = np.sort(actors.time_s)
     stretches = np.split(times, np.flatnonzero(np.diff(times) > 2 * DRAWN_AROUND_S) + 1)
     with Video(video) as footage:

@@ -15,7 +15,7 @@ from whodunk.errors import UserError
 from whodunk.grounding.clips import sample_clip
 from whodunk.grounding.framefile import ClipFrames
 from whodunk.io.video.read import Video
-from whodunk.locate.events import Event
+from whodunk.locate.events import Request
 from whodunk.project.config import Config
 from whodunk.project.sports import SPORTS
 
@@ -56,7 +56,7 @@ def knows_shots(locator: "Locator") -> bool:
 
 
 def locate_events(
-    locator: "Locator", footage: Video, events: Iterable[Event]
+    locator: "Locator", footage: Video, events: Iterable[Request]
 ) -> Iterator[pd.DataFrame]:
     """An event in a damaged stretch is left out with a warning, unless no event can be read."""
     fault, located = None, False
@@ -76,7 +76,7 @@ def locate_events(
         yield pd.DataFrame(columns=COLUMNS)
 
 
-def _rows(locator: "Locator", footage: Video, event: Event, clip: ClipFrames) -> pd.DataFrame:
+def _rows(locator: "Locator", footage: Video, event: Request, clip: ClipFrames) -> pd.DataFrame:
     """The model is told the action if that is certain and one of its classes."""
     told = not event.doubt and action_key(event.action) in map(action_key, locator.model.classes)
     seen = locator.watch(footage, clip)

@@ -18,7 +18,9 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Event:
+class Request:
+    """An event whose actor is wanted."""
+
     time_s: float
     action: str = ""
     doubt: str = ""  # why the action is unknown, or only a guess
@@ -27,7 +29,7 @@ class Event:
     speed: float = 1.0
 
 
-def logged(video: str | Path, plays: str, action: str | None, config: Config) -> list[Event]:
+def logged(video: str | Path, plays: str, action: str | None, config: Config) -> list[Request]:
     """The shots that the video shows, or those that are certainly of one action."""
     from whodunk.basketball.alignment.place import align_videos
     from whodunk.basketball.plays.load import load_shots
@@ -46,24 +48,24 @@ def logged(video: str | Path, plays: str, action: str | None, config: Config) ->
             f"No {action or 'shot'} of {plays} was found in {video}. "
             "`whodunk align` gives the reasons, and --at takes a time directly."
         )
-    rows = placed.sort_values("time_s")[[field.name for field in fields(Event)]]
-    return [Event(*row) for row in rows.itertuples(index=False)]
+    rows = placed.sort_values("time_s")[[field.name for field in fields(Request)]]
+    return [Request(*row) for row in rows.itertuples(index=False)]
 
 
-def found(path: str | Path, action: str | None) -> Iterator[Event]:
+def found(path: str | Path, action: str | None) -> Iterator[Request]:
+    """The shots that the shot finder sees, or those that it takes for one action."""
     from whodunk.basketball.shots.finder import ShotFinder
 
     shot = None
     with Video(path) as video:
-        for shot in ShotFinder().scan(video):
-            yield of_shot(shot.time_s, action or shot.action)
+        shots = ShotFinder().scan(video)
+        for shot in (s for s in shots if not action or action_key(s.action) == action_key(action)):
+            yield of_shot(shot.time_s, shot.action)
     if not shot:
-        log.warning(
-            "No shot was found in %s. --near takes a rough time, and --at an exact one.", path
-        )
+        log.warning("No %s was found in %s. --near takes a rough time.", action or "shot", path)
 
 
-def near(path: str | Path, times_s: Sequence[float], action: str | None) -> Iterator[Event]:
+def near(path: str | Path, times_s: Sequence[float], action: str | None) -> Iterator[Request]:
     from whodunk.basketball.shots.finder import WITHIN_S, ShotFinder
 
     finder = ShotFinder()
@@ -77,13 +79,13 @@ def near(path: str | Path, times_s: Sequence[float], action: str | None) -> Iter
                 )
 
 
-def of_shot(time_s: float, action: str) -> Event:
-    return Event(time_s, action, "" if action else UNCLEAR)
+def of_shot(time_s: float, action: str) -> Request:
+    return Request(time_s, action, "" if action else UNCLEAR)
 
 
-def every_stretch(footage: Video, clips: ClipSettings, action: str | None) -> list[Event]:
-    """For a sport whose events cannot be found."""
+def every_stretch(footage: Video, clips: ClipSettings, action: str | None) -> list[Request]:
+    """An event for each clip's length of the video, where the sport has no finder."""
     length_s = clips.before_s + clips.after_s
     count = max(1, math.floor(footage.duration_s / length_s + 0.5))
     times_s = (min(clips.before_s + length_s * n, footage.duration_s) for n in range(count))
-    return [Event(time_s, action or "") for time_s in times_s]
+    return [Request(time_s, action or "") for time_s in times_s]

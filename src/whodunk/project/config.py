@@ -95,7 +95,7 @@ class Config(Settings):
         return self.model_copy(update={"sport": sport, "detect": detect, "features": features})
 
     def _wants_appearance(self) -> bool:
-        if self.features.model_fields_set:
+        if self.features.model_fields_set - {"int8"}:
             return True
         if self.model and self.model.is_file():
             return bool(read_header(self.model).get("dims", [0])[0])

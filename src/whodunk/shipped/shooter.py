@@ -3,6 +3,7 @@
 import json
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import h5py
 import numpy as np
@@ -72,7 +73,8 @@ def _prepare(sheets: Sheets, game: str, detect: DetectSettings, folder: Path) ->
     events = list_events(sheets, game, None, None)
     if not detections.exists():
         paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
-        cut_clips(events, paths, ClipSettings(), folder / "clips", frames)
+        with TemporaryDirectory() as unwanted:
+            cut_clips(events, paths, ClipSettings(), Path(unwanted, "clips"), frames)
         detect_clips(frames, paths, detect, detections)
     track_clips(frames, detections, candidates)
     with h5py.File(candidates, "r+") as file:  # the model is for the shipped detector

@@ -15,11 +15,11 @@ class Camera:
 
     def __init__(self) -> None:
         self._last: np.ndarray | None = None
-        self.matrix = np.eye(3)  # from the first frame's pixels to the latest's
+        self.matrix = np.eye(3)  # from the pixels of the take's first frame to the latest's
         self.take = 0  # counts the cuts so far
 
     def update(self, image: np.ndarray) -> None:
-        """Take in the next RGB frame. Across a cut the matrix stays as it was."""
+        """Take in the next RGB frame. A cut resets the matrix, or zooms would pile up in it."""
         scale = HEIGHT / len(image)
         size = max(round(image.shape[1] * scale), 1), HEIGHT
         grey = cv2.resize(
@@ -28,7 +28,7 @@ class Camera:
         if self._last is not None:
             motion = _motion(self._last, grey)
             if _is_cut(self._last, grey, motion):
-                self.take += 1
+                self.matrix, self.take = np.eye(3), self.take + 1
             else:
                 motion[:2, 2] /= scale
                 self.matrix = motion @ self.matrix
@@ -60,7 +60,7 @@ def _motion(before: np.ndarray, after: np.ndarray) -> np.ndarray:
 
 
 def _is_cut(before: np.ndarray, after: np.ndarray, motion: np.ndarray) -> bool:
-    """In a wide shot the scene matches after the motion, and in a close-up the person before it."""
+    """Whether the frames correlate poorly, both with and without motion compensation."""
     moved = cv2.warpAffine(before, motion[:2], after.shape[::-1], borderMode=cv2.BORDER_REPLICATE)
     covariance = np.cov([_structure(grey) for grey in (after, moved, before)])
     covariance += 1  # so that blank frames correlate

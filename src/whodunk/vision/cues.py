@@ -92,7 +92,7 @@ def lift(event: Event, side: int, at_s: float = 0.05) -> np.ndarray:
 
 
 def highest_reach(event: Event) -> np.ndarray:
-    """At any moment of the clip, since an event's time is often a little off."""
+    """The top's highest lift in the clip, since an event's time is often a little off."""
     return np.max([lift(event, 1, at_s) for at_s in np.linspace(-0.4, 0.4, 9)], 0)
 
 
@@ -107,7 +107,7 @@ def pace(event: Event) -> np.ndarray:
 
 
 def overlapped(event: Event) -> np.ndarray:
-    """By a box that scores higher, of which this one may be a double."""
+    """The largest IoU with a box that scores higher, which marks a duplicate detection."""
     boxes, scores = event.tracks.boxes, event.tracks.scores
     return event.during(0, 0.3, (iou(boxes[:, None], boxes) * (scores > scores[:, None])).max(1))
 
@@ -123,7 +123,7 @@ def ball_at(
     below_top: float,
     reach: tuple[float, float],
 ) -> np.ndarray:
-    """The ball's one path is sharp but sometimes wrong, and all its peaks together hedge that."""
+    """Nearness of the ball to a place on each box. Unless `linked`, every heatmap peak counts."""
     peaks = event.tracks.seen.balls
     peaks = np.dstack([peaks[..., :2], peaks[..., 2] ** 2 / SURE_SCORE])
     points = event.tracks.ball[:, None] if linked else peaks

@@ -16,8 +16,12 @@ MAX_ASPECT = 4  # a strip of a video must not be blown up without bound
 class SampledFrame:
     time_s: float
     image: np.ndarray
-    camera: np.ndarray  # [3, 3] from the first sampled image's pixels to this one's
+    camera: np.ndarray  # [3, 3] from the pixels of the take's first image to this one's
     take: int  # the number of cuts before it
+
+
+def frame_step(video: Video, interval_s: float) -> int:
+    return max(1, round(interval_s / float(1 / video.fps)))
 
 
 def sample_frames(
@@ -25,7 +29,7 @@ def sample_frames(
 ) -> Iterator[SampledFrame]:
     """Every nth frame, for the n that comes nearest to `interval_s`."""
     frame_s, camera, due_s = float(1 / video.fps), Camera(), -math.inf
-    wait_s = (max(1, round(interval_s / frame_s)) - 0.5) * frame_s
+    wait_s = (frame_step(video, interval_s) - 0.5) * frame_s
     height = max(1, min(height, round(MAX_ASPECT * height * video.height / video.width)))
     for frame in video.frames(start_s, end_s):
         if frame.time_s >= due_s:

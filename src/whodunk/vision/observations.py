@@ -16,7 +16,7 @@ class Observations:
     """Arrays have a row for each of N frames. Lengths are the video's pixels. Padding scores 0."""
 
     times_s: np.ndarray  # [N] in the video
-    cameras: np.ndarray  # [N, 3, 3] from one fixed view to each frame
+    cameras: np.ndarray  # [N, 3, 3] from one fixed view of its take to each frame
     takes: np.ndarray  # [N] counts the cuts
     boxes: np.ndarray  # [N, MAX_PEOPLE, 4]
     scores: np.ndarray  # [N, MAX_PEOPLE]

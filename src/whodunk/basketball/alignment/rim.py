@@ -23,7 +23,7 @@ FAINT = 0.003  # a closeness that says nothing
 def weigh_by_rim(
     video: Video, window: Window, spots: Sequence[Spots], flight_s: float, speed: float
 ) -> Window:
-    """The window's chance, moved to `flight_s` before the moments with a ball at the basket."""
+    """Reweigh the window's moments by how near the ball is to the rim `flight_s` later."""
     arrivals_s = window.times_s + flight_s / speed
     looks_s = np.unique(np.round(arrivals_s * speed / EVERY_S)) * EVERY_S / speed
     closeness = np.array([_closeness(video, time_s, spots, STEP_S / speed) for time_s in looks_s])

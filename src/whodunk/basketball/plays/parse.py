@@ -55,7 +55,7 @@ def parse_game(reply: bytes, name: str) -> Game:
 
 
 def _other_format(data: dict[str, Any]) -> str:
-    """What sound JSON is, if it is not ESPN's own. Else ""."""
+    """The name of the format of `data`, or "" if it is ESPN's."""
     game, plays = data.get("game"), data.get("plays")
     if "resultSets" in data or (isinstance(game, dict) and "actions" in game):
         return "the NBA's own play-by-play"

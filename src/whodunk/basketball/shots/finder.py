@@ -15,6 +15,7 @@ from whodunk.basketball.shots.signals import shot_signals
 from whodunk.core.progress import progress
 from whodunk.io.video.read import Video
 from whodunk.vision.detection.settings import DetectSettings
+from whodunk.vision.frames import frame_step
 from whodunk.vision.observations import Observations
 from whodunk.vision.observer import Observer, Stretch
 from whodunk.vision.stream import link_in_parts
@@ -60,7 +61,8 @@ class ShotFinder:
     def scan(self, video: Video) -> Iterator[Shot]:
         """Every shot, a few seconds after the scan has passed it."""
         rows = (row for _, row in self.observer.stream([Stretch(video)]))
-        counted = progress(rows, round(video.duration_s * RATE_HZ), "frames watched")
+        total = video.duration_s * video.fps / frame_step(video, 1 / RATE_HZ)
+        counted = progress(rows, round(total), "frames watched")
         return (shot for shot in self.peaks(counted) if shot.confidence >= MIN_CONFIDENCE)
 
     def near(self, video: Video, time_s: float) -> Shot | None:
@@ -77,9 +79,12 @@ class ShotFinder:
 
     @torch.inference_mode()
     def _peaks(self, tracks: Tracks) -> Iterator[Shot]:
-        logits = self.network(torch.from_numpy(shot_signals(tracks))[None])[0]
+        seen_s = tracks.seen.times_s
+        times_s = np.arange(seen_s[0], seen_s[-1] + 1e-6, 1 / RATE_HZ)  # whatever the video's rate
+        signals = np.transpose([np.interp(times_s, seen_s, one) for one in shot_signals(tracks).T])
+        logits = self.network(torch.from_numpy(signals).float()[None])[0]
         curve, scores = (logits[..., n].sigmoid().mean(0).numpy() for n in (RELEASE, MADE))
-        actions, times_s = logits[..., ACTIONS].softmax(-1).mean(0).numpy(), tracks.seen.times_s
+        actions = logits[..., ACTIONS].softmax(-1).mean(0).numpy()
         gaps_s = np.abs(times_s[:, None] - times_s)
         areas = (gaps_s < PEAK_S) @ curve / RATE_HZ
         for frame in np.flatnonzero(
@@ -92,7 +97,7 @@ class ShotFinder:
 
 
 def likeliest(shots: Iterable[Shot], time_s: float) -> Shot | None:
-    """Of the shots round a rough time. Between two clear ones, the nearer wins."""
+    """The shot that a rough time means. Between two clear ones, the nearer wins."""
     near = [s for s in shots if abs(s.time_s - time_s) <= WITHIN_S + PEAK_S]
     return max(
         (shot for shot in near if shot.confidence >= MIN_CONFIDENCE_NEAR),

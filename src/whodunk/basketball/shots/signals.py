@@ -87,7 +87,7 @@ def _in_arena(tracks: Tracks, points: np.ndarray, spread_s: float) -> np.ndarray
 def _average(
     tracks: Tracks, values: np.ndarray, weights: np.ndarray, spread_s: float
 ) -> np.ndarray:
-    """Of [N, C] within each take. The kernel's long tail fills gaps from both sides."""
+    """Smooth [N, C] within each take. The kernel's long tail fills gaps from both sides."""
     times_s, takes = tracks.seen.play_s, tracks.seen.takes
     kernel = (1 + ((times_s[:, None] - times_s) / spread_s) ** 2) ** -2
     kernel *= (takes[:, None] == takes) * (weights + 1e-12)
@@ -95,7 +95,7 @@ def _average(
 
 
 def _velocity(tracks: Tracks, points: np.ndarray) -> np.ndarray:
-    """Of [..., N, 2] in the arena, in pixels a second."""
+    """The velocity of [..., N, 2] in the arena, in pixels a second."""
     seen, frames = tracks.seen, np.arange(len(tracks.seen))
     near = (np.clip(frames + step, 0, frames[-1]) for step in (-1, 1))
     before, after = (np.where(seen.takes[rows] == seen.takes, rows, frames) for rows in near)

@@ -15,7 +15,7 @@ class FeatureSettings(Settings):
         "facebook/dinov2-small",
         description="DINOv2 or a timm CNN (`timm/vgg16.tv_in1k`) by hub name or folder, "
         "or `alexnet`, or a file of torchvision's AlexNet weights. None leaves appearance out, "
-        "which basketball does unless a setting of this section is given.",
+        "which basketball does unless this, `crop_px`, `context` or `bands` is set.",
     )
     int8: bool = Field(
         True,
