@@ -7,6 +7,7 @@ from sightings import observed, panned
 
 from whodunk.basketball.shots.finder import Shot, ShotFinder, likeliest
 from whodunk.basketball.shots.network import SIGNALS
+from whodunk.basketball.shots.outcome import fit_outcome, outcome_signs, probability_made
 from whodunk.basketball.shots.signals import shot_signals
 from whodunk.basketball.shots.train import LabelledVideo, train_shots
 from whodunk.vision.fit import Schedule
@@ -66,7 +67,22 @@ def test_it_learns_releases_and_finds_each_once_in_a_long_video():
     slow = seen[::3]  # five frames a second
     peaks = finder.peaks(slow[row : row + 1] for row in range(len(slow)))
     assert sum(shot.confidence > 0.35 for shot in peaks) == len(releases_s)
-    assert {(shot.action, shot.made) for shot in shots} == {("layup", True)}
+    assert {shot.action for shot in shots} == {"layup"}
+
+
+def test_a_ball_through_the_net_is_made_and_one_that_bounces_off_is_not():
+    def signs(velocity, length_s=7):
+        seen = play([2], length_s)
+        t = seen.times_s - 3.1
+        after = (t >= 0) & (t < 0.7)
+        seen.balls[after, 0, :2] = [390, 115] + t[after, None] * velocity
+        return outcome_signs(link_tracks(seen), 2)
+
+    made, missed = signs([0, 50]), signs([-60, -40])
+    weights = fit_outcome(np.array([made, missed]), np.array([1, 0]))
+    assert probability_made(signs([3, 60]), weights) > 0.65
+    assert probability_made(signs([70, -30]), weights) < 0.35
+    assert probability_made(signs([0, 50], length_s=3), weights) == 0.5
 
 
 def test_a_guess_is_left_empty():

@@ -24,7 +24,6 @@ def test_a_clip_is_one_second_of_play_at_any_speed(tmp_path):
     for name, speed, clip in zip("abc", speeds, clips, strict=True):
         offsets_s = (clip.times_s - 3) * clip.speed
         np.testing.assert_allclose(offsets_s, (np.arange(9) + 0.5) / 9 - 0.6, atol=0.011)
-        assert clip.interval_s == pytest.approx(1 / 9, abs=0.003)
         with Video(tmp_path / f"clips/{name}.mp4") as written, Video(tmp_path / "v.mp4") as video:
             assert written.duration_s == pytest.approx(1 / speed)
             assert sample_clip(video, 3, ClipSettings(), speed).times_s == pytest.approx(

@@ -10,7 +10,8 @@ import numpy as np
 import torch
 
 from whodunk.basketball.classes import SHOTS
-from whodunk.basketball.shots.network import ACTIONS, MADE, REACH, RELEASE, ShotNetwork
+from whodunk.basketball.shots.network import ACTIONS, REACH, RELEASE, ShotNetwork
+from whodunk.basketball.shots.outcome import outcome_signs, probability_made
 from whodunk.basketball.shots.signals import shot_signals
 from whodunk.core.progress import progress
 from whodunk.io.video.read import Video
@@ -27,7 +28,7 @@ RATE_HZ = DetectSettings().rate_hz
 APART_S = 0.9  # between two releases; a tip can follow a miss that soon
 PEAK_S = 0.25  # the frames this near to a peak belong to it
 PEAK_AREA_S = 0.3  # under the curve of a certain shot, as the network is trained
-MIN_CONFIDENCE, MIN_CONFIDENCE_NEAR = 0.35, 0.03  # less will do where a user says there is a shot
+MIN_CONFIDENCE, MIN_CONFIDENCE_NEAR = 0.35, 0.08  # less will do where a user says there is a shot
 MIN_CERTAINTY = 0.5, 0.65  # of the action and the outcome. Below it they are left unknown.
 WITHIN_S = 3.0  # of a rough time
 CONTEXT_S = 1.5, 2.2  # before and after a release, to see the set-up and the outcome
@@ -83,7 +84,7 @@ class ShotFinder:
         times_s = np.arange(seen_s[0], seen_s[-1] + 1e-6, 1 / RATE_HZ)  # whatever the video's rate
         signals = np.transpose([np.interp(times_s, seen_s, one) for one in shot_signals(tracks).T])
         logits = self.network(torch.from_numpy(signals).float()[None])[0]
-        curve, scores = (logits[..., n].sigmoid().mean(0).numpy() for n in (RELEASE, MADE))
+        curve = logits[..., RELEASE].sigmoid().mean(0).numpy()
         actions = logits[..., ACTIONS].softmax(-1).mean(0).numpy()
         gaps_s = np.abs(times_s[:, None] - times_s)
         areas = (gaps_s < PEAK_S) @ curve / RATE_HZ
@@ -92,8 +93,10 @@ class ShotFinder:
         ):
             weights = (gaps_s[frame] < PEAK_S) * (curve.astype(float) ** 2 + 1e-30)
             weights /= weights.sum()
-            sure = min(areas[frame] / PEAK_AREA_S, 1)
-            yield Shot(round(weights @ times_s, 2), sure, weights @ actions, weights @ scores)
+            sure = min(float(areas[frame]) / PEAK_AREA_S, 1)
+            time_s = round(weights @ times_s, 2)
+            scores = probability_made(outcome_signs(tracks, time_s), self.network.outcome.numpy())
+            yield Shot(time_s, sure, weights @ actions, scores)
 
 
 def likeliest(shots: Iterable[Shot], time_s: float) -> Shot | None:

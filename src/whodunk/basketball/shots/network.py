@@ -4,16 +4,19 @@ import torch
 from torch import Tensor, nn
 
 from whodunk.basketball.classes import SHOTS
+from whodunk.basketball.shots.outcome import PLACES
 
 SIGNALS = 30
 MEMBERS, WIDTH = 6, 24  # a hundred shots train one network poorly, so several vote
 DILATIONS = 1, 2, 4, 8, 16
 REACH = 2 + sum(DILATIONS)  # frames on each side
-RELEASE, MADE, ACTIONS = 0, 1, slice(2, None)  # the outputs
+RELEASE, ACTIONS = 0, slice(1, None)  # the outputs
 
 
 class ShotNetwork(nn.Module):
     """The members are groups of the same convolutions, and share nothing."""
+
+    outcome: Tensor  # the weights of `outcome_signs`, which are kept in the same file
 
     def __init__(self) -> None:
         super().__init__()
@@ -23,7 +26,8 @@ class ShotNetwork(nn.Module):
             nn.Conv1d(width, width, 3, padding=step, dilation=step, groups=MEMBERS)
             for step in DILATIONS
         )
-        self.last = nn.Conv1d(width, MEMBERS * (2 + len(SHOTS)), 1, groups=MEMBERS)
+        self.last = nn.Conv1d(width, MEMBERS * (1 + len(SHOTS)), 1, groups=MEMBERS)
+        self.register_buffer("outcome", torch.zeros(1 + len(PLACES)))
         self.drop = nn.Dropout1d(0.15)
 
     def forward(self, signals: Tensor) -> Tensor:

@@ -6,6 +6,7 @@ file, so the signals mean the same in any video.
 
 import numpy as np
 
+from whodunk.basketball.shots.smoothing import average, in_arena, rim_centres
 from whodunk.core.boxes import centres, sizes, transform
 from whodunk.vision.tracks import Tracks
 
@@ -18,10 +19,10 @@ def shot_signals(tracks: Tracks) -> np.ndarray:
     seen, sure = tracks.seen, tracks.scores**2
     heights = np.maximum(sizes(tracks.boxes)[..., 1], 1)
     usual = 1e-3 * USUAL_HEIGHT * seen.size[1] + (sure * heights).sum(0)
-    unit = _average(tracks, usual[:, None] / (1e-3 + sure.sum(0))[:, None], 1e-3 + sure.sum(0), 0.7)
-    ball, rim = _in_arena(tracks, tracks.ball, 0.02), _in_arena(tracks, _rim(tracks), 0.3)
+    unit = average(tracks, usual[:, None] / (1e-3 + sure.sum(0))[:, None], 1e-3 + sure.sum(0), 0.7)
+    ball, rim = in_arena(tracks, tracks.ball, 0.02), rim_centres(tracks)
     has_ball = np.minimum(tracks.ball[:, 2] / 0.3, 1)
-    has_rim = np.minimum(_average(tracks, seen.rims[:, 4:], np.ones(len(seen)), 0.3)[:, 0] / 0.4, 1)
+    has_rim = np.minimum(average(tracks, seen.rims[:, 4:], np.ones(len(seen)), 0.3)[:, 0] / 0.4, 1)
 
     velocity, to_rim = _velocity(tracks, ball) / unit, (rim - ball) / unit
     flight = [
@@ -71,27 +72,6 @@ def shot_signals(tracks: Tracks) -> np.ndarray:
         *scene,
     ]
     return np.transpose(signals).clip(-4, 4).astype(np.float32)
-
-
-def _rim(tracks: Tracks) -> np.ndarray:
-    return np.c_[centres(tracks.seen.rims[:, :4]), tracks.seen.rims[:, 4] ** 4]
-
-
-def _in_arena(tracks: Tracks, points: np.ndarray, spread_s: float) -> np.ndarray:
-    """Scored points [N, 3], averaged over time with the camera's motion removed."""
-    cameras = tracks.seen.cameras
-    steady = transform(points[:, :2], np.linalg.inv(cameras))
-    return transform(_average(tracks, steady, points[:, 2], spread_s), cameras)
-
-
-def _average(
-    tracks: Tracks, values: np.ndarray, weights: np.ndarray, spread_s: float
-) -> np.ndarray:
-    """Smooth [N, C] within each take. The kernel's long tail fills gaps from both sides."""
-    times_s, takes = tracks.seen.play_s, tracks.seen.takes
-    kernel = (1 + ((times_s[:, None] - times_s) / spread_s) ** 2) ** -2
-    kernel *= (takes[:, None] == takes) * (weights + 1e-12)
-    return np.asarray(kernel @ values / kernel.sum(1, keepdims=True))
 
 
 def _velocity(tracks: Tracks, points: np.ndarray) -> np.ndarray:

@@ -9,10 +9,12 @@ import pandas as pd
 import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as entropy
+from torch.nn.functional import cross_entropy
 from torch.utils.data import Dataset
 
 from whodunk.basketball.classes import SHOTS
-from whodunk.basketball.shots.network import ACTIONS, MADE, RELEASE, ShotNetwork
+from whodunk.basketball.shots.network import ACTIONS, RELEASE, ShotNetwork
+from whodunk.basketball.shots.outcome import fit_outcome, outcome_signs
 from whodunk.basketball.shots.signals import shot_signals
 from whodunk.vision.fit import Schedule, fit
 from whodunk.vision.observations import Observations
@@ -28,20 +30,23 @@ VERSIONS = 8  # of each video, all but one with the ball partly hidden
 @dataclass(frozen=True)
 class LabelledVideo:
     versions: list[np.ndarray]  # of its signals
-    targets: np.ndarray  # [N, 4]: nearness to a release, whether that counts, made, and action
+    targets: np.ndarray  # [N, 3]: nearness to a release, whether the frame counts, and the action
+    outcomes: list[np.ndarray]  # for each shot whose outcome is known: its signs, and then made
 
     @classmethod
     def of(cls, seen: Observations, shots: pd.DataFrame, complete: bool) -> "LabelledVideo":
         """`shots` has time_s, action and made. Unless `complete`, the video may hold others."""
         random, ids = np.random.default_rng(len(seen)), Tracker().update(seen)
         views = [seen, *(_with_ball_hidden(seen, random) for _ in range(VERSIONS - 1))]
-        targets = np.tile([0.0, complete, -1, -1], (len(seen), 1))
-        for time_s, action, made in shots[["time_s", "action", "made"]].fillna(-1).to_numpy():
+        targets = np.tile([0.0, complete, -1], (len(seen), 1))
+        for time_s, action in zip(shots.time_s, shots.action, strict=True):
             gaps_s = np.abs(seen.times_s - time_s)
             targets[:, 0] += np.exp(-((gaps_s / SPREAD_S) ** 2) / 2)
             targets[gaps_s < 1, 1] = 1
-            targets[gaps_s < 0.4, 2:] = made, SHOTS.index(action)
-        return cls([shot_signals(link_tracks(view, ids)) for view in views], targets)
+            targets[gaps_s < 0.4, 2] = SHOTS.index(action)
+        tracks, known = [link_tracks(view, ids) for view in views], shots.dropna(subset="made")
+        outcomes = [np.r_[outcome_signs(tracks[0], s.time_s), s.made] for s in known.itertuples()]
+        return cls(list(map(shot_signals, tracks)), targets, outcomes)
 
 
 def _with_ball_hidden(seen: Observations, random: np.random.Generator) -> Observations:
@@ -71,7 +76,7 @@ class Stretches(Dataset):
             parts.append(np.c_[noisy, video.targets[rows]])
         joined = np.concatenate(parts)[:LENGTH].astype(np.float32)
         joined[random.integers(30, 3 * LENGTH) :] = 0  # the end of a file
-        return joined[:, :-4], joined[:, -4:]
+        return joined[:, :-3], joined[:, -3:]
 
 
 def train_shots(
@@ -85,16 +90,13 @@ def train_shots(
 
     def loss(signals: Tensor, targets: Tensor) -> Tensor:
         logits = network(signals)
-        near, counts, made, action = targets[:, None].expand(*logits.shape[:3], -1).unbind(-1)
+        near, counts, action = targets[:, None].expand(*logits.shape[:3], -1).unbind(-1)
         release = entropy(logits[..., RELEASE], near, reduction="none")
-        outcome = entropy(logits[..., MADE], made, reduction="none") * (made >= 0)
-        chosen = (
-            logits[..., ACTIONS]
-            .log_softmax(-1)
-            .take_along_dim(action.long().clamp(min=0)[..., None], -1)
-        )
-        described = outcome - chosen[..., 0] * (action >= 0)
-        return (counts * (release + 0.15 * described)).sum(-1).mean()
+        actions = logits[..., ACTIONS].movedim(-1, 1)
+        named = cross_entropy(actions, action.long(), ignore_index=-1, reduction="none")
+        return (counts * (release + 0.15 * named)).sum(-1).mean()
 
     fit(network, loss, Stretches(videos, seed), schedule, checkpoint=checkpoint)
+    outcomes = np.array([row for video in videos for row in video.outcomes])
+    network.outcome.copy_(torch.from_numpy(fit_outcome(outcomes[:, :-1], outcomes[:, -1])))
     return network.eval()
