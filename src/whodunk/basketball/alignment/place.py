@@ -116,14 +116,16 @@ def _search(footage: ClockedVideo, shots: pd.DataFrame, settings: AlignSettings)
     with Video(footage.path) as video:
         groups = _neighbours(windows)
         for group in progress(groups, len(groups), "plays"):
-            releases = _look(
+            releases = find_releases(
                 video, shots.action[group].tolist(), [windows[r] for r in group], speed
             )
             for row, release in zip(group, releases, strict=True):
                 yield {"row": row, **_verdict(release, releases, settings)}
 
 
-def _look(video: Video, actions: list[str], windows: list[Window], speed: float) -> list[Release]:
+def find_releases(
+    video: Video, actions: list[str], windows: list[Window], speed: float
+) -> list[Release]:
     """Flights first. The detector sees only what they leave in doubt."""
     spots = [find_spots(video, *stretch, speed) for stretch in _stretches(windows, speed)]
     flights = [flight for part in spots for flight in find_flights(part, speed)]
