@@ -5,6 +5,10 @@ import numpy as np
 CORNERS = ["x1", "y1", "x2", "y2"]
 
 
+def top_centres(boxes: np.ndarray) -> np.ndarray:
+    return np.stack([centres(boxes)[..., 0], boxes[..., 1]], -1)
+
+
 def sizes(boxes: np.ndarray) -> np.ndarray:
     """Widths and heights, never negative."""
     return np.maximum(boxes[..., 2:] - boxes[..., :2], 0)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from whodunk.core.boxes import centres, clip_to, sizes
+from whodunk.core.boxes import clip_to, sizes, top_centres
 from whodunk.io import store
 from whodunk.vision.observations import Observations
 from whodunk.vision.tracks import Tracks, blend, link_tracks
@@ -41,8 +41,7 @@ def choose_candidates(seen: Observations, times_s: np.ndarray, slots: int) -> Ca
 def _priority(tracks: Tracks) -> np.ndarray:
     """[K, N]: the detector's score, raised where the ball is at the upper body."""
     boxes, ball = tracks.boxes, tracks.ball
-    tops = np.stack([centres(boxes)[..., 0], boxes[..., 1]], -1)
-    offsets = (ball[:, :2] - tops) / np.maximum(sizes(boxes)[..., 1:], 1) - [0, 0.1]
+    offsets = (ball[:, :2] - top_centres(boxes)) / np.maximum(sizes(boxes)[..., 1:], 1) - [0, 0.1]
     near = np.exp(-np.square(offsets / 0.5).sum(-1) / 2) * (ball[:, 2] > 0)
     return np.asarray(tracks.scores + BALL_BONUS * near * np.sqrt(tracks.scores))
 

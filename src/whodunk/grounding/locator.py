@@ -37,7 +37,6 @@ from whodunk.vision.observer import Observer
 class Located:
     rows: pd.DataFrame  # one for each sampled frame with an actor
     candidates: Candidates
-    chosen: np.ndarray  # [T]: the actor among them, or -1
 
 
 class Locator:
@@ -101,4 +100,4 @@ class Locator:
         rows["action"] = self.model.classes[label]
         rows["score"] = chosen.given_score[0].astype(float).round(3)
         rows["confidence"] = sure[0].round(3)
-        return Located(rows[chosen.given[0] >= 0].drop_duplicates("time_s"), found, chosen.given[0])
+        return Located(rows[chosen.given[0] >= 0].drop_duplicates("time_s"), found)

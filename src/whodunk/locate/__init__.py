@@ -92,7 +92,7 @@ def draw(video: str | Path, actors: pd.DataFrame, path: str | Path) -> None:
     times = np.sort(actors.time_s)
     stretches = np.split(times, np.flatnonzero(np.diff(times) > 2 * DRAWN_AROUND_S) + 1)
     with Video(video) as footage:
-        spans = [(s[0] - DRAWN_AROUND_S, s[-1] + DRAWN_AROUND_S) for s in stretches if len(s)]
+        spans = [(s[0] - DRAWN_AROUND_S, s[-1] + DRAWN_AROUND_S) for s in stretches]
         frames = (frame for span in spans for frame in footage.frames(*span))
         write_video(
             path, marked(frames, actors), footage.fps, "veryfast", pixel_shape=footage.pixel_shape

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from whodunk.core.boxes import centres, iou, sizes, transform
+from whodunk.core.boxes import centres, iou, sizes, top_centres, transform
 
 if TYPE_CHECKING:
     from whodunk.vision.tracks import Tracks
@@ -29,7 +29,8 @@ class Event:
         self.stature = self.during(0, 0.5, self.heights)  # [K]
         self.rim = np.c_[centres(seen.rims[:, :4]), seen.rims[:, 4]]  # [N, 3] x, y and score
         # From each frame to the event's, which takes the camera's motion out of a movement.
-        self.steady = seen.cameras[np.abs(self.offsets_s).argmin()] @ np.linalg.inv(seen.cameras)
+        steady = seen.cameras[np.abs(self.offsets_s).argmin()] @ np.linalg.inv(seen.cameras)
+        self.steady_boxes = transform(tracks.boxes, steady)
 
     def during(self, middle_s: float, spread_s: float, values: np.ndarray) -> np.ndarray:
         """[K]: a Gaussian average over the frames of each person's own take."""
@@ -39,8 +40,7 @@ class Event:
 
     def offsets(self, points: np.ndarray) -> np.ndarray:
         """[K, N, M, 2]: from the middle of each box's top to each of `points` [N, M, 2 or 3]."""
-        boxes = self.tracks.boxes
-        tops = np.stack([centres(boxes)[..., 0], boxes[..., 1]], -1)
+        tops = top_centres(self.tracks.boxes)
         return (points[..., :2] - tops[:, :, None]) / self.stature[:, None, None, None]
 
     def nearness(
@@ -56,8 +56,7 @@ class Event:
 
     def edge(self, side: int, middle_s: float, spread_s: float = 0.12) -> np.ndarray:
         """[K]: where an edge of each box is in the arena. `side` indexes its corners."""
-        places = transform(self.tracks.boxes, self.steady)[..., side]
-        return self.during(middle_s, spread_s, places) / self.stature
+        return self.during(middle_s, spread_s, self.steady_boxes[..., side]) / self.stature
 
 
 Cue = Callable[[Event], np.ndarray]
@@ -103,7 +102,8 @@ def speed(event: Event) -> np.ndarray:
 
 def pace(event: Event) -> np.ndarray:
     """The mean speed of all, which tells a set piece from open play."""
-    return speed(event) - event.among_others(speed(event))
+    speeds = speed(event)
+    return speeds - event.among_others(speeds)
 
 
 def overlapped(event: Event) -> np.ndarray:

@@ -24,7 +24,7 @@ ABOVE_HEADS = 0.3  # of the picture; lower spots count less, as passes and dribb
 @dataclass(frozen=True)
 class Spots:
     times_s: np.ndarray  # [T] of video
-    cameras: np.ndarray  # [T, 3, 3] from the first frame's pixels to each frame's
+    cameras: np.ndarray  # [T, 3, 3] from one fixed view of its take to each frame
     points: np.ndarray  # [T, MAX_BALLS, 3] x, y and 1, in pixels of a picture LINES high
     weights: np.ndarray  # [T, MAX_BALLS] from 0, which pads, to 1
 

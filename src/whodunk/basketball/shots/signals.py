@@ -7,7 +7,7 @@ file, so the signals mean the same in any video.
 import numpy as np
 
 from whodunk.basketball.shots.smoothing import average, in_arena, rim_centres
-from whodunk.core.boxes import centres, sizes, transform
+from whodunk.core.boxes import sizes, top_centres, transform
 from whodunk.vision.tracks import Tracks
 
 USUAL_HEIGHT = 0.2  # of a player, as a share of the picture's, where nobody is detected
@@ -36,7 +36,7 @@ def shot_signals(tracks: Tracks) -> np.ndarray:
         *(_bell(np.add(to_rim, [0, down]) / [0.1, 0.15]) for down in (-0.25, 0, 0.25, 0.5)),
     ]
 
-    tops = np.stack([centres(tracks.boxes)[..., 0], tracks.boxes[..., 1]], -1)
+    tops = top_centres(tracks.boxes)
     feet = np.stack([tops[..., 0], tracks.boxes[..., 3]], -1)
     detected = np.minimum(tracks.scores / 0.3, 1) * has_ball
     holds = [

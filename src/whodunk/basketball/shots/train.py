@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -80,10 +79,7 @@ class Stretches(Dataset):
 
 
 def train_shots(
-    videos: Sequence[LabelledVideo],
-    seed: int,
-    checkpoint: Path | None = None,
-    schedule: Schedule = SCHEDULE,
+    videos: Sequence[LabelledVideo], seed: int, schedule: Schedule = SCHEDULE
 ) -> ShotNetwork:
     torch.manual_seed(seed)
     network = ShotNetwork()
@@ -96,7 +92,7 @@ def train_shots(
         named = cross_entropy(actions, action.long(), ignore_index=-1, reduction="none")
         return (counts * (release + 0.15 * named)).sum(-1).mean()
 
-    fit(network, loss, Stretches(videos, seed), schedule, checkpoint=checkpoint)
+    fit(network, loss, Stretches(videos, seed), schedule)
     outcomes = np.array([row for video in videos for row in video.outcomes])
     network.outcome.copy_(torch.from_numpy(fit_outcome(outcomes[:, :-1], outcomes[:, -1])))
     return network.eval()
