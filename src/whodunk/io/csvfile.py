@@ -11,7 +11,7 @@ from whodunk.io.files import atomic
 # Read as text whatever they hold: the id 007 is not the number 7, and the team NA is not missing.
 TEXT_COLUMNS = (
     *("video", "game", "clip", "split", "play_id", "team", "home", "away"),
-    *("player", "action", "text", "status", "reason", "doubt"),
+    *("player", "number", "action", "text", "status", "reason", "doubt"),
 )
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])(?!-?[\d.]+$)")
 _GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")

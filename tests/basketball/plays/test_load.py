@@ -44,10 +44,13 @@ def test_wallclock_is_epoch_seconds_or_missing():
 
 
 def test_the_roster_names_the_shooter_before_the_text():
-    athletes = [{"athlete": {"id": "7", "displayName": "Ann B. Lee"}}]
+    athletes = [{"athlete": {"id": "7", "displayName": "Ann B. Lee", "jersey": "00"}}]
     reply = summary(boxscore={"players": [{"statistics": [{"athletes": athletes}]}]})
     reply["plays"][0]["participants"] = [{"athlete": {"id": "7"}}, {"athlete": {"id": "8"}}]
-    assert shots_of(reply).player[0] == "Ann B. Lee"
+    assert shots_of(reply)[["player", "number"]].values.tolist() == [
+        ["Ann B. Lee", "00"],
+        ["Bo O'Neal", ""],
+    ]
 
 
 def test_college_men_play_halves():

@@ -42,7 +42,9 @@ def _at(key: str, *path: str | int, **options: Any) -> Any:
 
 # Hints that a shot can do without: a damaged one counts as absent.
 Hint = WrapValidator(_none_if_invalid)
-Text = Annotated[str, BeforeValidator(lambda text: " ".join(str(text or "").split()))]
+Text = Annotated[
+    str, BeforeValidator(lambda text: " ".join(str("" if text is None else text).split()))
+]
 Score = Annotated[Annotated[int, Field(ge=0, lt=1000)] | None, Hint]
 
 
@@ -109,6 +111,7 @@ class Progress(Record):
 class Athlete(Record):
     id: str = _at("athlete", "id")
     name: Text = _at("athlete", "displayName")
+    number: Text = _at("athlete", "jersey", default="")  # text, since 00 is not 0
 
 
 class Roster(Record):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from whodunk.basketball.plays.boxscore import disagreements
 from whodunk.basketball.plays.classify import classify
-from whodunk.basketball.plays.game import SHOT_VERB, Game, Shot, Team
+from whodunk.basketball.plays.game import SHOT_VERB, Athlete, Game, Shot, Team
 from whodunk.basketball.plays.teams import find_team
 from whodunk.errors import UserError
 
@@ -25,7 +25,7 @@ def list_shots(game: Game, name: str, team: str | None = None) -> pd.DataFrame:
         for team_id in sorted({shot.team_id for shot in game.shots} - {""})
     ]
     abbreviations = {one.id: one.abbreviation for one in teams}
-    players = {athlete.id: athlete.name for roster in game.rosters for athlete in roster.athletes}
+    players = {athlete.id: athlete for roster in game.rosters for athlete in roster.athletes}
     table = pd.DataFrame(
         [_row(shot, game, abbreviations, players) for shot in _without_repeats(game.shots, name)]
     ).astype({"home_score": "Int64", "away_score": "Int64"})
@@ -49,18 +49,19 @@ def _without_repeats(shots: list[Shot], name: str) -> list[Shot]:
 
 
 def _row(
-    shot: Shot, game: Game, abbreviations: dict[str, str], players: dict[str, str]
+    shot: Shot, game: Game, abbreviations: dict[str, str], players: dict[str, Athlete]
 ) -> dict[str, object]:
     action, doubt = classify(shot, game.league)
     if shot.team_id not in abbreviations:
         doubt = "by neither team of this game"
-    header = game.competition
+    header, shooter = game.competition, players.get(shot.athlete_id)
     return {
         "play_id": shot.id,
         "period": shot.period,
         "clock_s": shot.clock_s,
         "team": abbreviations.get(shot.team_id, ""),
-        "player": players.get(shot.athlete_id) or _shooter_named_in(shot.text),
+        "player": (shooter and shooter.name) or _shooter_named_in(shot.text),
+        "number": shooter.number if shooter else "",
         "action": action,
         "made": shot.made,
         "text": shot.text,
