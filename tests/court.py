@@ -105,9 +105,7 @@ class Court:
         """The boxes that the next run would use, and which frames are annotated."""
         path = self.results / f"truth/{game}.h5"
         events = read_csv(self.results / "events.csv")
-        label_frames(
-            read_sheets(self.folder), game, self.results / f"frames/{game}.h5", events, path
-        )
+        label_frames(read_sheets(self.folder), self.results / f"frames/{game}.h5", events, path)
         with store.read(path, "truth") as file:
             return file["boxes"][()], file["annotated"][()]
 

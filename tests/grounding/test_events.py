@@ -10,7 +10,7 @@ from whodunk.io.video.write import write_video
 IDS = ["placed", "moved", "rival", "doubted", "named", "absent", "struck", "twin"]
 SHOTS = pd.DataFrame(
     {"play_id": IDS, "action": "layup", "team": "GS", "player": "P", "doubt": "why"}
-)
+).assign(period=2, clock_s=65.0, made=True, text="P makes it")
 SHOTS = SHOTS.assign(wanted=SHOTS.play_id != "rival", uncertain=SHOTS.play_id.isin(IDS[3:5]))
 ALIGNED = pd.DataFrame(
     {
@@ -68,3 +68,54 @@ def test_every_event_has_the_speed_of_its_video(tmp_path, aligned, speed):
 def test_a_wrong_row_is_named(tmp_path, row, message):
     with pytest.raises(UserError, match=message):
         events_with(tmp_path, row)
+
+
+FOUND = pd.DataFrame(
+    {"video": "v.mp4", "time_s": [1.0, 3, 5], "action": ["dunk", "", "layup"], "made": [1, 0, 1]}
+).assign(confidence=0.9)
+
+
+def listed(folder, sheet, plays="", **known):
+    write_video(folder / "v.mp4", np.zeros((10, 16, 16, 3), np.uint8), 1)
+    (folder / "videos.csv").write_text(f"video,split,game,plays\nv.mp4,train,g,{plays}\n")
+    (folder / "events.csv").write_text(sheet)
+    return list_events(read_sheets(folder), "g", **known).fillna("")
+
+
+def test_rows_correct_add_and_drop_found_shots(tmp_path):
+    sheet = "video,time_s,action,player,made,drop\n"
+    sheet += "v.mp4,1.2,,Ann,Missed,\nv.mp4,5.1,,,,1\nv.mp4,8,layup,,,\n"
+    events = listed(tmp_path, sheet, found=FOUND, needs_action=False)
+    assert events[["time_s", "action", "player", "made", "source", "reason"]].values.tolist() == [
+        [1.2, "dunk", "Ann", 0, "sheet", ""],
+        [3, "", "", 0, "found", ""],
+        [8, "layup", "", "", "sheet", ""],
+        [5, "layup", "", 1, "found", "events.csv drops it"],
+    ]
+
+
+def test_a_rough_time_becomes_the_release(tmp_path):
+    sheet = "video,time_s,within_s,action,made\n"
+    sheet += "v.mp4,0,3,layup,\nv.mp4,1.5,3,,\nv.mp4,3.5,1,,1\nv.mp4,11,2,dunk,\n"
+    placed = FOUND.iloc[[0, 0, 1]].assign(rough_s=[0, 1.5, 3.5])
+    events = listed(tmp_path, sheet, placed=placed)
+    assert events[["time_s", "action", "made", "reason"]].values.tolist() == [
+        [1, "layup", 1, ""],
+        [1, "layup", 1, "row 3 of events.csv has the same moment"],
+        [3, "", 1, "its class is unknown; name it in events.csv to keep it"],
+        [11, "dunk", "", "no shot was found within 2 s"],
+    ]
+
+
+def test_details_of_the_sheet_win_over_the_log(tmp_path):
+    sheet = "video,time_s,play_id,player,number,clock,drop\n"
+    sheet += (
+        "v.mp4,,placed,Ann,#00,,\nv.mp4,2.1,,Bo,,10:32:00,\nv.mp4,,struck,,,,1\nv.mp4,8,,,,,y\n"
+    )
+    events = listed(tmp_path, sheet, "401", shots=SHOTS, aligned=ALIGNED)
+    columns = ["time_s", "action", "player", "number", "team", "period", "clock", "made"]
+    assert events[events.status == "kept"][columns].values.tolist() == [
+        [1, "layup", "Ann", "00", "GS", "2", "1:05", 1],
+        [2.1, "layup", "Bo", "", "GS", "2", "10:32", 1],
+    ]
+    assert set(events.play_id[events.reason == "events.csv drops it"]) == {"struck", "twin"}

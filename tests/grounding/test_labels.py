@@ -64,7 +64,7 @@ def test_a_dropped_shot_keeps_its_boxes(tmp_path, caplog, dropped_s, labelled):
     cut_clips(
         events, {"v.mp4": tmp_path / "v.mp4"}, ClipSettings(), tmp_path / "c", tmp_path / "f.h5"
     )
-    label_frames(read_sheets(tmp_path), "g", tmp_path / "f.h5", events, tmp_path / "t.h5")
+    label_frames(read_sheets(tmp_path), tmp_path / "f.h5", events, tmp_path / "t.h5")
     with store.read(tmp_path / "t.h5", "truth") as truth:
         assert truth["annotated"][()].any() == labelled
     assert ("labels none of its frames" in caplog.text) != labelled

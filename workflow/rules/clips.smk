@@ -1,11 +1,11 @@
 rule list_events:
     input:
-        unpack(logged_shots),
+        unpack(known_shots),
         videos=game_rendered,
     output:
-        R / "events/{game}.csv",
+        R / "events/{games}.csv",
     log:
-        R / "logs/list_events/{game}.log",
+        R / "logs/list_events/{games}.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -14,7 +14,9 @@ rule list_events:
         runtime=10,
         gpu=0,
     params:
+        games=games_of,
         sheets=game_rows("videos", "events"),
+        needs_action=not CONFIG.model,
         footage=game_footage,
         code=code_of("list_events"),
     script:
@@ -23,13 +25,13 @@ rule list_events:
 
 rule cut_clips:
     input:
-        events=R / "events/{game}.csv",
+        events=R / "events/{games}.csv",
         videos=game_rendered,
     output:
-        clips=directory(R / "clips/{game}"),
-        frames=R / "frames/{game}.h5",
+        clips=directory(R / "clips/{games}"),
+        frames=R / "frames/{games}.h5",
     log:
-        R / "logs/cut_clips/{game}.log",
+        R / "logs/cut_clips/{games}.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -47,13 +49,13 @@ rule cut_clips:
 
 rule label_frames:
     input:
-        frames=R / "frames/{game}.h5",
-        events=R / "events/{game}.csv",
+        frames=R / "frames/{games}.h5",
+        events=R / "events/{games}.csv",
         videos=game_rendered,
     output:
-        R / "truth/{game}.h5",
+        R / "truth/{games}.h5",
     log:
-        R / "logs/label_frames/{game}.log",
+        R / "logs/label_frames/{games}.log",
     conda:
         ENVIRONMENT
     threads: 1

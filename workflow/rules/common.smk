@@ -15,6 +15,8 @@ from whodunk.errors import UserError, raise_together
 from whodunk.grounding.features.settings import NOTHING_TO_FINETUNE
 from whodunk.project.gpus import visible_gpus
 from whodunk.project.guards import folder_problems, refuse_forgotten_sheet
+from whodunk.project.labelling import label_problems, searched_games
+from whodunk.project.shards import game_sizes, plan_shards, read_shards
 from whodunk.project.launch import name_python_plainly
 from whodunk.core.runs import read_snapshot
 from whodunk.io.sheets import read_sheets
@@ -54,14 +56,16 @@ def read_project():
     sheets = read_sheets(chosen.sheets_folder, BUILT_IN_ACTIONS)
     chosen, sport_note = settle_sport(chosen, sheets)
     logger.info(sport_note)
-    raise_together([*folder_problems(chosen, sheets), *([] if demo else file_problems(sheets))])
+    problems = [*folder_problems(chosen, sheets), *([] if demo else file_problems(sheets))]
+    raise_together([*problems, *label_problems(chosen, sheets)])
     raise_together([] if demo else footage_problems(chosen, sheets))
-    return chosen, sheets
+    sizes = game_sizes(sheets, searched_games(chosen, sheets))
+    return chosen, sheets, plan_shards(sizes, chosen.shard_clips, read_shards(chosen.results))
 
 
 try:
     # A cluster job parses this file again, and must not see edits made since its run began.
-    CONFIG, SHEETS, STAMPS = read_snapshot() or (*read_project(), {})
+    CONFIG, SHEETS, SHARDS, STAMPS = read_snapshot() or (*read_project(), {})
 except (UserError, OSError) as error:
     logger.error(str(error))
     sys.exit(1)
@@ -73,11 +77,12 @@ VIDEOS = {}  # game: its rows of videos.csv
 for row in SHEETS.videos.itertuples():
     VIDEOS.setdefault(row.game, []).append(row)
 LOGGED_GAMES = [game for game, rows in VIDEOS.items() if rows[0].plays]
-GAMES = list(dict.fromkeys([*LOGGED_GAMES, *SHEETS.events.game]))  # of the grounding study
+GAMES = [game for games in SHARDS.values() for game in games]  # of the grounding study
 
 
 wildcard_constraints:
     game="[A-Za-z0-9_-]+",
+    games="[A-Za-z0-9_-]+",  # a shard: one game, or several short ones
     name="[A-Za-z0-9_-]+",
 
 
@@ -86,7 +91,12 @@ def settings(section):
 
 
 def per_game(stage, kind="h5"):
-    return [f"{R}/{stage}/{game}.{kind}" for game in GAMES]
+    return [f"{R}/{stage}/{shard}.{kind}" for shard in SHARDS]
+
+
+def games_of(wildcards):
+    name = wildcards.get("games") or wildcards.game
+    return SHARDS.get(name, [name])
 
 
 def tables(*names):
@@ -95,11 +105,3 @@ def tables(*names):
 
 def demo_video(name):
     return str(CONFIG.sheets_folder / "videos" / f"{name}.mp4")
-
-
-def logged_shots(wildcards):
-    """The play-by-play of a game that has one."""
-    if wildcards.game not in LOGGED_GAMES:
-        return {}
-    name = f"{wildcards.game}.csv"
-    return {"shots": f"{R}/plays/{name}", "aligned": f"{R}/align/{name}"}

@@ -15,13 +15,13 @@ else:
 
 rule detect_players:
     input:
-        frames=R / "frames/{game}.h5",
+        frames=R / "frames/{games}.h5",
         videos=game_rendered,
         weights=DETECTOR_FILES,
     output:
-        R / "detections/{game}.h5",
+        R / "detections/{games}.h5",
     log:
-        R / "logs/detect_players/{game}.log",
+        R / "logs/detect_players/{games}.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -40,12 +40,12 @@ rule detect_players:
 
 rule track_players:
     input:
-        frames=R / "frames/{game}.h5",
-        detections=R / "detections/{game}.h5",
+        frames=R / "frames/{games}.h5",
+        detections=R / "detections/{games}.h5",
     output:
-        R / "candidates/{game}.h5",
+        R / "candidates/{games}.h5",
     log:
-        R / "logs/track_players/{game}.log",
+        R / "logs/track_players/{games}.log",
     conda:
         ENVIRONMENT
     threads: 1

@@ -3,13 +3,13 @@ BACKBONE = CONFIG.features.backbone
 
 rule extract_features:
     input:
-        frames=R / "frames/{game}.h5",
-        candidates=R / "candidates/{game}.h5",
+        frames=R / "frames/{games}.h5",
+        candidates=R / "candidates/{games}.h5",
         weights=weights(BACKBONE) if BACKBONE else [],
     output:
-        R / "embeddings/{game}.h5",
+        R / "embeddings/{games}.h5",
     log:
-        R / "logs/extract_features/{game}.log",
+        R / "logs/extract_features/{games}.log",
     conda:
         ENVIRONMENT
     threads: 4
@@ -26,13 +26,13 @@ rule extract_features:
 
 rule compute_cues:
     input:
-        frames=R / "frames/{game}.h5",
-        candidates=R / "candidates/{game}.h5",
-        embeddings=R / "embeddings/{game}.h5" if BACKBONE else [],
+        frames=R / "frames/{games}.h5",
+        candidates=R / "candidates/{games}.h5",
+        embeddings=R / "embeddings/{games}.h5" if BACKBONE else [],
     output:
-        R / "features/{game}.h5",
+        R / "features/{games}.h5",
     log:
-        R / "logs/compute_cues/{game}.log",
+        R / "logs/compute_cues/{games}.log",
     conda:
         ENVIRONMENT
     threads: 1

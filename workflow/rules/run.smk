@@ -5,6 +5,7 @@ from functools import partial
 
 from whodunk.project.guards import lock_results
 from whodunk.project.jobs import cause_of_failure
+from whodunk.project.shards import write_shards
 from whodunk.core.runs import RUN_VARIABLE, begin_run, end_run
 
 MTIME_SLACK_S = 2  # archives and some file systems round modification times
@@ -13,7 +14,8 @@ MTIME_SLACK_S = 2  # archives and some file systems round modification times
 def start_run():
     try:
         atexit.register(lock_results(R).release)
-        begin_run(R, (CONFIG, SHEETS, STAMPS))
+        begin_run(R, (CONFIG, SHEETS, SHARDS, STAMPS))
+        write_shards(R, SHARDS)
     except (UserError, OSError) as error:
         raise WorkflowError(str(error)) from None
     workflow.register_envvars(RUN_VARIABLE)

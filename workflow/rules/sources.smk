@@ -69,20 +69,24 @@ def rendered(videos):
     return [str(CONFIG.sheets_folder / video) for video in videos] if DEMO else []
 
 
-FOOTAGE = {game: footage_of(row.video for row in rows) for game, rows in VIDEOS.items()}
+FOOTAGE = {
+    name: footage_of(row.video for game in games for row in VIDEOS[game])
+    for name, games in ({game: [game] for game in VIDEOS} | SHARDS).items()
+}
 
 
 def game_footage(wildcards):
-    return FOOTAGE[wildcards.game]
+    """Of a game or a shard."""
+    return FOOTAGE[wildcards.get("games") or wildcards.game]
 
 
 def game_rendered(wildcards):
-    return rendered(FOOTAGE[wildcards.game])
+    return rendered(game_footage(wildcards))
 
 
 def game_rows(*sheets):
     """A game's own rows of these sheets, and no others."""
-    return lambda wildcards: EXCERPTS.of(FOOTAGE[wildcards.game], *sheets)
+    return lambda wildcards: EXCERPTS.of(game_footage(wildcards), *sheets)
 
 
 def plays_of(source):

@@ -6,6 +6,4 @@ from whodunk.project.jobs import job
 with job(snakemake):
     sheets = as_sheets(snakemake.params.sheets)
     events = read_csv(snakemake.input.events)
-    label_frames(
-        sheets, snakemake.wildcards.game, snakemake.input.frames, events, snakemake.output[0]
-    )
+    label_frames(sheets, snakemake.input.frames, events, snakemake.output[0])

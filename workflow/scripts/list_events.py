@@ -1,12 +1,13 @@
+import pandas as pd
+
 from whodunk.grounding.events import list_events
 from whodunk.io.csvfile import read_csv, write_csv
 from whodunk.project.excerpts import as_sheets
 from whodunk.project.jobs import job
 
 with job(snakemake):
-    given = snakemake.input
-    shots, aligned = (read_csv(p) if (p := given.get(k)) else None for k in ("shots", "aligned"))
-    events = list_events(
-        as_sheets(snakemake.params.sheets), snakemake.wildcards.game, shots, aligned
-    )
-    write_csv(events, snakemake.output[0])
+    params, names = snakemake.params, ("shots", "aligned", "found", "placed")
+    tables = {name: read_csv(path) for name in names if (path := snakemake.input.get(name))}
+    sheets, needs_action = as_sheets(params.sheets), params.needs_action
+    events = [list_events(sheets, g, **tables, needs_action=needs_action) for g in params.games]
+    write_csv(pd.concat(events), snakemake.output[0])

@@ -20,14 +20,15 @@ log = logging.getLogger(__name__)
 
 
 def label_frames(
-    sheets: Sheets, game: str, frames_path: str | Path, events: pd.DataFrame, path: str | Path
+    sheets: Sheets, frames_path: str | Path, events: pd.DataFrame, path: str | Path
 ) -> None:
     """Write `boxes` [clips, T, 4], NaN unless the actor is visible, and `annotated` [clips, T]."""
     with store.read(frames_path, "frames") as file:
         clips, times = store.read_table(file, "clips"), file["times_s"][()]
     boxes, annotated = np.full((*times.shape, 4), np.nan), np.zeros(times.shape, bool)
     problems: list[str] = []
-    for name, rows in timed_boxes(sheets, game, problems):
+    games = sheets.videos.game[sheets.videos.video.isin(events.video)].unique()
+    for name, rows in (pair for game in games for pair in timed_boxes(sheets, game, problems)):
         here = np.flatnonzero(clips.video == name)
         dropped_s = events.time_s[(events.video == name) & (events.status == "dropped")].dropna()
         found = _beside_dropped(rows, clips.time_s.to_numpy()[here], times[here], dropped_s)

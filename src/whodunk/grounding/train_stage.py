@@ -75,9 +75,11 @@ def apply_model(model_path: str | Path, clips: StoredClips) -> Trained:
     model.require(clips.settings, clips.paths[0])
     if model.networks:
         raise UserError(f"{model_path} is fine-tuned and needs pictures. Use `whodunk locate`.")
-    labels = [find_action(action, model.classes) for action in clips.classes]
+    labels = [find_action(action, model.classes) if action else -1 for action in clips.classes]
     mask = torch.from_numpy(clips.mask).to(device())
     log_odds, attention = score_clips(model, Frozen.reduce(clips, model.inputs), mask)
+    # A shot of unknown class gets each candidate's likeliest, as in eq. 9.
+    log_odds = np.concatenate([log_odds, log_odds.max(-1, keepdims=True)], -1)
     return Trained(model, Outcome(log_odds[-1:, ..., labels], attention[-1:], np.empty((0, 4))))
 
 

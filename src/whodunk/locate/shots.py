@@ -1,11 +1,11 @@
 """Every shot of a basketball video, with no log."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 
 import pandas as pd
 
-from whodunk.basketball.shots.finder import ShotFinder
+from whodunk.basketball.shots.finder import Shot, ShotFinder
 from whodunk.core.boxes import CORNERS
 from whodunk.io.video.read import Video
 from whodunk.locate.actors import chosen_model, load_locator, locate_events
@@ -43,3 +43,27 @@ def find_shots(
                         confidence=round(shot.confidence, 3),
                     )
                 )
+
+
+def list_found(paths: Mapping[str, str]) -> pd.DataFrame:
+    finder, rows = ShotFinder(), []
+    for name, path in paths.items():
+        with Video(path) as video:
+            rows += [_row(name, shot) for shot in finder.scan(video)]
+    return pd.DataFrame(rows, columns=COLUMNS[:5])
+
+
+def list_placed(
+    paths: Mapping[str, str], times: Iterable[tuple[str, float, float]]
+) -> pd.DataFrame:
+    finder, rows = ShotFinder(), []
+    for name, time_s, within_s in times:
+        with Video(paths[name]) as video:
+            if shot := finder.near(video, time_s, within_s):
+                rows.append([*_row(name, shot), time_s])
+    return pd.DataFrame(rows, columns=[*COLUMNS[:5], "rough_s"])
+
+
+def _row(name: str, shot: Shot) -> list[object]:
+    made = None if shot.made is None else int(shot.made)
+    return [name, shot.time_s, shot.action, made, round(shot.confidence, 3)]

@@ -23,6 +23,7 @@ from whodunk.project.config import Config, load_config, read_config
 from whodunk.project.files import file_problems
 from whodunk.project.footage import footage_problems
 from whodunk.project.guards import folder_problems, refuse_forgotten_sheet
+from whodunk.project.labelling import label_problems
 from whodunk.project.layers import Layers
 from whodunk.project.sport_choice import settle_sport
 from whodunk.project.sports import BUILT_IN_ACTIONS
@@ -43,7 +44,9 @@ def check_project(layers: Layers) -> tuple[Sheets | None, list[str]]:
             refuse_forgotten_sheet()
         else:
             sheets = read_good_rows(config.data, problems, BUILT_IN_ACTIONS)
+            config, note = settle_sport(config, sheets)
             problems += [*folder_problems(config, sheets), *file_problems(sheets)]
+            problems += label_problems(config, sheets)
             problems += _training_problems(config, sheets)
             games = sheets.videos.groupby("game", sort=False)
             for _, videos in progress(games, len(games), "games checked"):
@@ -51,7 +54,7 @@ def check_project(layers: Layers) -> tuple[Sheets | None, list[str]]:
                 _check_plays(sheets, videos, config, problems)
             problems += footage_problems(config, sheets)
             if not problems:
-                log.info(settle_sport(config, sheets)[1])
+                log.info(note)
     return sheets, problems
 
 

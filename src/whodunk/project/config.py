@@ -61,6 +61,17 @@ class Config(Settings):
     model: Path | None = Field(
         None, description="A grounding model to apply to all games, in place of training any."
     )
+    find_shots: bool | None = Field(
+        None,
+        description="[Find the shots](shots.md#as-a-project) of games without `plays`, and apply "
+        "the shipped model. Left empty, it is on for a project that began with no labels.",
+    )
+    shard_clips: int = Field(
+        64,
+        ge=0,
+        description="Many short games share jobs and [files](formats.md#hdf5), with up to this "
+        "many clips in each. 0 gives each game its own.",
+    )
     allow_copies: bool = Field(
         False,
         description="Do not look for [copies of a video](footage.md#copies-across-splits) in the "

@@ -12,23 +12,14 @@ log = logging.getLogger(__name__)
 
 
 def file_problems(sheets: Sheets) -> Iterator[str]:
-    videos, unread = sheets.videos, list(_unread_sheets(sheets))
-    yield from unread
-    labelled = {*sheets.events.game, *videos.game[(videos.plays != "") | (videos.action != "")]}
-    if unread or sheets.incomplete - {"boxes.csv"}:
-        labelled = set(videos.game)  # the rows that were not read may label any game
-    for row in videos.itertuples():
+    yield from _unread_sheets(sheets)
+    for row in sheets.videos.itertuples():
         where = f"{sheets.folder / 'videos.csv'}, row {row.row}"
         if not os.path.isfile(row.path):
             yield f"{where}: {row.video} does not exist. Paths count from the sheet's folder."
             continue
         if row.plays and not is_game_id(row.plays) and not os.path.isfile(row.plays):
             yield f"{where}: {row.plays} does not exist. Give a saved file, or an ESPN game id."
-        if row.game not in labelled:
-            yield (
-                f"{where}: the game of {row.video} has no plays. Give it `plays`, rows in "
-                "events.csv or an `action`, or remove the row."
-            )
 
 
 def _unread_sheets(sheets: Sheets) -> Iterator[str]:

@@ -5,6 +5,7 @@ import re
 from whodunk.core.actions import action_key
 from whodunk.io.sheets import Sheets, read_sheets
 from whodunk.project.config import Config
+from whodunk.project.labelling import FINDING, settle_labels
 from whodunk.project.sports import BUILT_IN_ACTIONS, SportName
 
 # Both are matched against `action_key`s.
@@ -18,7 +19,7 @@ _ALSO_BASKETBALL = re.compile(
 
 
 def settle_sport(config: Config, sheets: Sheets) -> tuple[Config, str]:
-    """The config with its sport and detector chosen, and a line that explains the choice."""
+    """The config with its sport, detector and events' source chosen, and a line on the choice."""
     suggested, evidence = infer_sport(sheets)
     if not config.sport:
         reason = f"since `sport` is not set and {evidence}"
@@ -27,7 +28,9 @@ def settle_sport(config: Config, sheets: Sheets) -> tuple[Config, str]:
     else:
         reason = f"as `sport` says, although {evidence}"
     config = config.for_sport(config.sport or suggested)
-    return config, f"The sport is {config.sport}, {reason}. The detector is {config.detect.model}."
+    note = f"The sport is {config.sport}, {reason}. The detector is {config.detect.model}."
+    config = settle_labels(config, sheets)
+    return config, f"{note} {FINDING}" if config.find_shots else note
 
 
 def with_sport(config: Config) -> Config:

@@ -70,7 +70,7 @@ def _prepare(sheets: Sheets, game: str, detect: DetectSettings, folder: Path) ->
         folder / f"{name}.h5"
         for name in ("frames", "detections", "candidates", "features", "truth")
     )
-    events = list_events(sheets, game, None, None)
+    events = list_events(sheets, game)
     if not detections.exists():
         paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
         with TemporaryDirectory() as unwanted:
@@ -82,5 +82,5 @@ def _prepare(sheets: Sheets, game: str, detect: DetectSettings, folder: Path) ->
             store.settings_of(file) | {"detect": DetectSettings().model_dump()}
         )
     write_features(frames, candidates, None, BASKETBALL, features)
-    label_frames(sheets, game, frames, events, truth)
+    label_frames(sheets, frames, events, truth)
     return features, truth

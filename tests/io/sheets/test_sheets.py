@@ -64,7 +64,6 @@ def test_a_sheet_as_people_save_it_reads_as_the_clean_one(tmp_path, change):
         ("1.25", "nan", "is not a number"),
         ("1.25", "-1", "is not a time"),
         ("1.25", "", "row 3: `time_s` is empty"),
-        ("dunk", "", "row 3: `action` is empty"),
         ("b.mp4", "b\0.mp4", "is not UTF-8 text"),
         ("0012", "4.01585E+11", "has lost digits"),
         ("test", "val", "videos.csv, row 3: split 'val'"),

@@ -66,10 +66,10 @@ class ShotFinder:
         counted = progress(rows, round(total), "frames watched")
         return (shot for shot in self.peaks(counted) if shot.confidence >= MIN_CONFIDENCE)
 
-    def near(self, video: Video, time_s: float) -> Shot | None:
-        start_s, end_s = time_s - WITHIN_S - CONTEXT_S[0], time_s + WITHIN_S + CONTEXT_S[1]
+    def near(self, video: Video, time_s: float, within_s: float = WITHIN_S) -> Shot | None:
+        start_s, end_s = time_s - within_s - CONTEXT_S[0], time_s + within_s + CONTEXT_S[1]
         rows = self.observer.stream([Stretch(video, max(start_s, 0), end_s)])
-        return likeliest(self.peaks(row for _, row in rows), time_s)
+        return likeliest(self.peaks(row for _, row in rows), time_s, within_s)
 
     def peaks(self, rows: Iterable[Observations]) -> Iterator[Shot]:
         """All local maxima of the network's curve, however faint."""
@@ -99,11 +99,14 @@ class ShotFinder:
             yield Shot(time_s, sure, weights @ actions, scores)
 
 
-def likeliest(shots: Iterable[Shot], time_s: float) -> Shot | None:
+def likeliest(shots: Iterable[Shot], time_s: float, within_s: float = WITHIN_S) -> Shot | None:
     """The shot that a rough time means. Between two clear ones, the nearer wins."""
-    near = [s for s in shots if abs(s.time_s - time_s) <= WITHIN_S + PEAK_S]
+    near = [s for s in shots if abs(s.time_s - time_s) <= within_s + PEAK_S]
+    spread_s = 2 / 3 * within_s
     return max(
         (shot for shot in near if shot.confidence >= MIN_CONFIDENCE_NEAR),
-        key=lambda shot: shot.confidence * math.exp(-(((shot.time_s - time_s) / 2) ** 2) / 2),
+        key=lambda shot: (
+            shot.confidence * math.exp(-(((shot.time_s - time_s) / spread_s) ** 2) / 2)
+        ),
         default=None,
     )

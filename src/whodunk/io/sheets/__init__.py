@@ -28,7 +28,7 @@ class Sheets:
 
     folder: Path
     videos: pd.DataFrame  # video, path, split, game, plays (id, URL or absolute path), team, action
-    events: pd.DataFrame  # video, game, time_s, action, play_id
+    events: pd.DataFrame  # video, game, time_s, action, play_id, within_s, drop, and DETAILS
     boxes: pd.DataFrame  # video, game, time_s, frame, x1, y1, x2, y2, visible, actor
     incomplete: frozenset[str] = frozenset()  # the sheets with rows that could not be read
 
@@ -159,11 +159,11 @@ def _faults(sheets: Sheets) -> Iterator[tuple[str, pd.DataFrame, str]]:
     for rows, fault in [
         (direct[direct.time_s.isna()], "`time_s` is empty. Give the time, or remove the row."),
         (
-            events[(events.action == "") & ((events.play_id == "") | ~events.game.isin(logged))],
+            corrections[(corrections.action == "") & ~corrections.game.isin(logged)],
             "`action` is empty. Name the action, or remove the row.",
         ),
         (
-            direct[direct.duplicated(["video", "time_s"]) & direct.time_s.notna()],
+            direct[direct.duplicated(["video", "time_s", "drop"]) & direct.time_s.notna()],
             "{video} already has an event at {time_s} s. Remove one.",
         ),
         (

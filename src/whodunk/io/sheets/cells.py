@@ -4,10 +4,16 @@ import math
 import re
 import unicodedata
 
+MAX_WITHIN_S = 60
 GROUPED = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
 _SPLITS = {"train": "train", "training": "train", "test": "test", "testing": "test"}
 _FLAGS = dict.fromkeys(["1", "1.0", "true", "yes", "y"], True) | dict.fromkeys(
     ["0", "0.0", "false", "no", "n"], False
+)
+_OUTCOMES = (
+    _FLAGS
+    | dict.fromkeys(["made", "make", "makes", "good", "in", "hit", "score", "scored"], True)
+    | dict.fromkeys(["missed", "miss", "misses", "no good", "out", "blocked"], False)
 )
 
 
@@ -82,3 +88,26 @@ def flag(text: str) -> bool:
     if text.casefold() not in _FLAGS:
         raise ValueError("is neither yes nor no. Write 1 or 0")
     return _FLAGS[text.casefold()]
+
+
+def outcome(text: str) -> float:
+    """1 for a shot that was made, and 0 for a miss."""
+    if text.casefold() not in _OUTCOMES:
+        raise ValueError("is neither made nor missed. Write 1 or 0, or leave it empty")
+    return float(_OUTCOMES[text.casefold()])
+
+
+def jersey(text: str) -> str:
+    """Text, since 0 and 00 are different players."""
+    return identifier(text.removeprefix("#").strip())
+
+
+def game_clock(text: str) -> str:
+    """A spreadsheet takes 10:32 for a time of day, and saves it as 10:32:00."""
+    return re.sub(r"^(\d+:\d\d):00( [AP]M)?$", r"\1", text)
+
+
+def tolerance(text: str, decimal_comma: bool = False) -> float:
+    if (value := seconds(text, decimal_comma)) > MAX_WITHIN_S:
+        raise ValueError(f"is over {MAX_WITHIN_S} s. Give a nearer time, and seconds it may be off")
+    return value

@@ -27,6 +27,15 @@ class Column:
 
 
 TEXT, ID = Column(cells.composed, default=""), Column(cells.identifier, default="")
+# What events.csv may say of an event. All of it is carried to the outputs.
+DETAILS = {
+    "team": TEXT,
+    "player": TEXT,
+    "number": Column(cells.jersey, default=""),
+    "made": Column(cells.outcome, float, math.nan),
+    "period": ID,
+    "clock": Column(cells.game_clock, default=""),
+}
 COLUMNS = {
     "videos.csv": {
         "video": Column(str),
@@ -41,6 +50,9 @@ COLUMNS = {
         "time_s": Column(cells.seconds, float, math.nan),
         "action": TEXT,
         "play_id": ID,
+        "within_s": Column(cells.tolerance, float, math.nan),
+        "drop": Column(cells.flag, bool, False),
+        **DETAILS,
     },
     "boxes.csv": {
         "video": Column(str),
@@ -73,10 +85,12 @@ def _parse(path: Path, grid: Grid, problems: list[str]) -> list[list[Any]]:
             raise UserError(f"{path} has two columns named `{name}`. Remove one.")
         if not counts[name] and column.default is None:
             raise UserError(f"{path} has no `{name}` column. Add it.")
-    if misnamed := list(misnamed_columns(columns, [record for _, record in records])):
+    needed = [name for name in columns if name not in DETAILS or "plays" in columns]
+    if misnamed := list(misnamed_columns(needed, [record for _, record in records])):
         raise UserError("\n".join(f"{path}: {fault}" for fault in misnamed))
     parsers = {name: column.parse for name, column in columns.items()}
-    numeric = [name for name, parse in parsers.items() if parse in (cells.number, cells.seconds)]
+    decimals = cells.number, cells.seconds, cells.tolerance
+    numeric = [name for name, parse in parsers.items() if parse in decimals]
     comma = uses_decimal_comma(grid, [r[n] for _, r in records for n in numeric if n in r])
     parsers |= {name: partial(parsers[name], decimal_comma=comma) for name in numeric}
 

@@ -24,6 +24,7 @@ OTHER_NAMES = {
     ),
     "frame": ("the frame's number", _FRAME),
     "play_id": ("ESPN's id of the play", f"(espn)?plays?{_ID}|espnid"),
+    "within_s": ("the seconds by which the time may be off", "within(s|secs?|seconds?)?"),
     "visible": (
         "1 for a visible actor and 0 for a hidden one",
         "(is)?(visible|invisible|hidden)|vis|visibility",
