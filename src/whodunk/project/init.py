@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pandas as pd
 
+from whodunk.basketball.plays.parse import read_game
 from whodunk.errors import UserError
 from whodunk.io.csvfile import write_csv
 from whodunk.io.files import write_text
@@ -23,7 +24,7 @@ from whodunk.project.sports import SportName
 
 VIDEO_SUFFIXES = {".avi", ".m2ts", ".m4v", ".mkv", ".mov", ".mp4", ".mpeg", ".mpg", ".mts", ".ts"}
 VIDEO_SUFFIXES |= {".flv", ".mxf", ".webm", ".wmv"}
-PLAYS_SUFFIXES = (".json", ".html")
+PLAYS_SUFFIXES = (".json", ".html", ".csv")
 TEST_EVERY = 3  # the paper tests on 6 games of 19
 
 
@@ -86,7 +87,17 @@ def _describe(paths: list[Path], footage: Path, folder: Path) -> pd.DataFrame:
 
 def _saved_plays(video: Path, folder: Path) -> str:
     files = (video.with_suffix(suffix) for suffix in PLAYS_SUFFIXES)
-    return next((_as_listed(file, folder) for file in files if file.is_file()), "")
+    return next((_as_listed(file, folder) for file in files if _is_log(file)), "")
+
+
+def _is_log(path: Path) -> bool:
+    """A CSV beside a video may as well be a list of its shots or boxes."""
+    if path.suffix == ".csv":
+        try:
+            read_game(path)
+        except UserError:
+            return False
+    return path.is_file()
 
 
 def _write_config(path: Path, has_videos: bool, sport: SportName) -> None:

@@ -132,10 +132,9 @@ def test_a_flat_page_without_types(fields, player):
         (summary(plays=[play(shootingPlay=False)]), "has no shots"),
         (summary(plays=[play(clock={"displayValue": "7:99"})]), "play 40011 clock"),
         ({"header": {}}, "has no plays"),
-        ({"game": {"actions": [{"actionType": "2pt"}]}}, "the NBA's own play-by-play"),
-        ({"resultSets": []}, "the NBA's own play-by-play"),
-        (summary(plays=[{"type.text": "Layup", "shootingPlay": True}]), "sportsdataverse"),
-        ([{"type_text": "Layup", "shooting_play": True}], "sportsdataverse"),
+        ({"game": {"actions": []}}, "has no plays"),
+        ("video,time_s\na.mp4,3", "table of another kind"),
+        ("<file><ALL_INSTANCES/></file>", "Sportscode.*whodunk import"),
         ([{"actionType": "2pt"}], "JSON of another kind"),
         ({"images": []}, "JSON of another kind"),
         ({"code": 404, "message": "gone"}, "error 404"),
@@ -143,7 +142,7 @@ def test_a_flat_page_without_types(fields, player):
         ("<html>Checking your browser</html>", "without game data"),
         (encoded(summary())[:-9], "cut off"),
         ("", "cut off"),
-        ("7", "not an ESPN game"),
+        ("7", "not a play-by-play"),
         pytest.param("[" * 100_000, "damaged", id="deep"),
         ("{}".encode("utf-16"), "not UTF-8"),
     ],
@@ -167,8 +166,8 @@ def test_the_command_prints_text_as_text(tmp_path):
     reply = summary(plays=[play(kind="Dunk Shot", text="=Al makes dunk", scoringPlay=True)])
     (tmp_path / "game.json").write_bytes(encoded(reply))
     assert CliRunner().invoke(app, ["plays", str(tmp_path / "game.json")]).stdout.splitlines() == [
-        "play_id,period,clock_s,team,player,action,made,text,uncertain,doubt",
-        "40011,1,704.0,GS,'=Al,dunk,True,'=Al makes dunk,False,",
+        "play_id,period,clock_s,team,player,action,made,text,uncertain,doubt,number",
+        "40011,1,704.0,GS,'=Al,dunk,True,'=Al makes dunk,False,,",
     ]
 
 

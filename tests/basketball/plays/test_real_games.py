@@ -85,3 +85,23 @@ def test_an_excerpt_of_overtime(real_data):
 def test_an_old_page_is_answered_with_its_game_id(real_data):
     with pytest.raises(UserError, match=r"game id \(401029417\)"):
         load_shots(str(real_data / "espn" / "accordion_nba_401029417.html"))
+
+
+def test_the_leagues_own_log_adds_up_to_the_final_score(real_data):
+    path = real_data / "espn" / "nbaofficial_0021500622_GSW.csv"
+    shots, official = load_shots(str(path)), pd.DataFrame(official_shots(path))
+    assert shots[["action", "made"]].equals(official[["action", "made"]])
+    points = shots.action.map({"free-throw": 1, "three-point": 3}).fillna(2) * shots.made
+    assert points.groupby(shots.team).sum().to_dict() == {"CLE": 98, "GSW": 132}
+    assert shots[["home", "home_score", "away_score"]].iloc[-1].tolist() == ["CLE", 98, 132]
+    assert not shots.uncertain.any()
+
+
+@pytest.mark.parametrize("name", GAMES)
+def test_a_game_flattened_as_hoopr_does_gives_the_same_shots(real_data, name):
+    path = real_data / "espn" / name
+    table = pd.json_normalize(json.loads(path.read_bytes())["plays"], sep="_")
+    table = table.assign(id=table.id.astype(float), game_id=read_game(path).id)
+    flat = list_shots(parse_game(table.to_csv(na_rep="NA").encode(), name), name)
+    same = ["play_id", "period", "clock_s", "player", "action", "made", "wallclock_s"]
+    pd.testing.assert_frame_equal(flat[same], load_shots(str(path))[same])

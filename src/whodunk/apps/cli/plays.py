@@ -18,14 +18,16 @@ SHOWN = ["play_id", "period", "clock_s", "team", "player", "action", "made", "te
 def plays(
     ctx: typer.Context,
     source: Annotated[
-        str, typer.Argument(metavar="FILE_OR_ID", help="A saved reply, a game id or its URL.")
+        str, typer.Argument(metavar="FILE_OR_ID", help="A saved log, an ESPN id or its URL.")
     ],
     team: Annotated[str | None, typer.Option(help="Keep one team's shots.")] = None,
     refresh: Annotated[
         bool, typer.Option("--refresh", help="Fetch the game again though it is saved.")
     ] = False,
 ) -> None:
-    """List the shots of an ESPN game, with their classes.
+    """List the shots of a game, with their classes.
+
+    A saved log may be ESPN's, the NBA's, or one of sportsdataverse (hoopR, wehoop).
 
     Example: whodunk plays 400828509 --team Warriors
     """
@@ -33,7 +35,7 @@ def plays(
     from whodunk.io.csvfile import write_csv
 
     shots = load_shots(source, team, config_of(ctx).plays, refresh)
-    write_csv(shots[[*SHOWN, "uncertain", "doubt"]], sys.stdout)
+    write_csv(shots[[*SHOWN, "uncertain", "doubt", "number"]], sys.stdout)
 
 
 @app.command()

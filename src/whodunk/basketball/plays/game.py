@@ -1,6 +1,6 @@
-"""One game as ESPN logs it, whichever reply it came from.
+"""One game's log, whichever format it came in.
 
-The field names and paths are those of the summary API; other replies are converted to them.
+The field names and paths are those of ESPN's summary API; other formats are converted to them.
 """
 
 import re

@@ -17,7 +17,7 @@ def load_shots(
     settings: PlaysSettings | None = None,
     refresh: bool = False,
 ) -> pd.DataFrame:
-    """A row a shot in ESPN's order, of one team if `team` names it."""
+    """A row a shot in the log's order, of one team if `team` names it."""
     path = Path(source)
     if is_game_id(source):
         path = fetch_game(source, settings or PlaysSettings(), refresh)

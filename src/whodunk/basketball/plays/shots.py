@@ -16,7 +16,7 @@ log = logging.getLogger(__name__)
 
 
 def list_shots(game: Game, name: str, team: str | None = None) -> pd.DataFrame:
-    """Every shot in ESPN's order; `wanted` is false for those that `team` excludes."""
+    """Every shot in the log's order; `wanted` is false for those that `team` excludes."""
     if not game.shots:
         raise UserError(f"{name} has no shots. Check the game id, or give them in events.csv.")
     # An excerpt without a header knows its teams only by id.
@@ -52,7 +52,7 @@ def _row(
     shot: Shot, game: Game, abbreviations: dict[str, str], players: dict[str, Athlete]
 ) -> dict[str, object]:
     action, doubt = classify(shot, game.league)
-    if shot.team_id not in abbreviations:
+    if abbreviations and shot.team_id not in abbreviations:
         doubt = "by neither team of this game"
     header, shooter = game.competition, players.get(shot.athlete_id)
     return {

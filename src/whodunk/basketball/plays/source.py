@@ -16,6 +16,11 @@ class GameId(NamedTuple):
 
 
 def parse_game_id(source: str) -> GameId:
+    if re.fullmatch(r"[01]0[0-9]{8}", source.strip()):
+        raise UserError(
+            f"{source} is an id of the NBA or the WNBA, whose logs whodunk does not fetch. "
+            "Save that log and give the file, or give ESPN's id."
+        )
     if re.fullmatch(r"[0-9]{1,20}", source.strip()):
         return GameId(source.strip(), LEAGUES)
     game = re.search(r"\b(?:gameId|event)[=/]([0-9]{1,20})\b", source, re.IGNORECASE)

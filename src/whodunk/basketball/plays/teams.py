@@ -27,7 +27,8 @@ def find_team(wanted: str, teams: Sequence[Team], where: str) -> Team:
 
 def _names(team: Team) -> set[str]:
     names = (team.id, team.abbreviation, team.full_name, team.short_name, team.name, team.location)
-    return {name.casefold() for name in names if name}
+    espn = ESPN_ABBREVIATIONS.get(team.abbreviation.casefold())
+    return {name.casefold() for name in (*names, espn) if name}
 
 
 def _list(teams: Sequence[Team]) -> str:
