@@ -129,7 +129,7 @@ def v2_table():
         [9, 2, 1, "11:00", "MISS Lee 3PT Jump Shot", "Dunkley BLOCK (1 BLK)", None, *bo],
         [12, 3, 2, "0:53", "Lee Free Throw 1 of 2 (1 PTS)", None, "2 - 1", *bo],
         [13, 3, 2, "0:53", "MISS Lee Free Throw 2 of 2", None, None, *bo],
-        [20, 1, 4, "0:07", None, "Dunkley 6' Hook Shot (4 PTS)", "4 - 1", *ann],
+        [20, 1, 4, "0:07", None, "Dunkley 6' Hook Shot (3 PTS)", "4 - 1", *ann],
     ]
     return {"name": "PlayByPlay", "headers": headers.split(), "rowSet": rows}
 

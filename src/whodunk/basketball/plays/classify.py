@@ -12,7 +12,8 @@ NBA_LINE_FT = (23.75, 22.0)
 OTHER_LINE_FT = (22.15, 21.65)
 # Positions are whole feet, so within this of the line a shot can be on either side of it.
 MARGIN_FT = 0.75
-SAYS_THREE = re.compile(r"\b(three|3)[ -](point|pt)", re.IGNORECASE)
+# The NBA's "(3 PTS)" is a player's total so far.
+SAYS_THREE = re.compile(r"\b(three|3)[ -](point|pt(?!s))", re.IGNORECASE)
 # Neither a layup nor a dunk. ESPN's placeholders, such as "Not Available", name no kind of shot.
 JUMP_SHOT = re.compile(r"jump|hook|float|fade|pull|step ?back|bank|heave", re.IGNORECASE)
 HEAVE = "a heave, which is no attempt"
