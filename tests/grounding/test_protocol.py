@@ -55,8 +55,8 @@ def test_no_clip_is_scored_by_a_run_that_saw_its_game(tmp_path, games, folds):
     plan = plan_study(clips, truth, ProtocolSettings(folds=folds), 0)
     runs, game = plan.runs["all_boxes"], clips.table.game
     saw = np.array([game.isin(game[[*run.targets, *run.pool]]) for run in runs])
-    given = np.where(saw[..., None], truth.overlaps.argmax(-1), -1)
-    results = GroundingResults(clips, truth, plan, {"all_boxes": {"given": given}})
+    given = np.where(saw[..., None, None], truth.boxes, np.nan)
+    results = GroundingResults(clips, truth, plan, {"all_boxes": {"given_boxes": given}})
     hits, boxed = results.unseen_hits("all_boxes"), truth.visible.any(1)
     folded = min(games, folds) > 1
     assert len(runs) == 1 + folded * min(games, folds)

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from toy import FRAMES, toy_study
 
+from whodunk.grounding.predict import chosen_boxes
 from whodunk.grounding.scores import GroundingResults
 from whodunk.grounding.settings import ProtocolSettings
 from whodunk.grounding.stages import plan_study
@@ -14,7 +15,8 @@ def tables_of(clips, truth):
     """For models that find every dunk and no layup, and call everything a dunk."""
     plan = plan_study(clips, truth, PROTOCOL, 0)
     chosen = np.where(clips.actions[:, None] == 0, truth.overlaps.argmax(-1), -1)
-    made = {"given": chosen, "free": truth.overlaps.argmax(-1), "free_action": 0 * chosen}
+    given = chosen_boxes(clips.boxes, chosen)
+    made = {"given_boxes": given, "free_boxes": truth.boxes, "free_action": 0 * chosen}
     predictions = {
         variant: {name: [values] * len(runs) for name, values in made.items()}
         for variant, runs in plan.runs.items()
@@ -42,6 +44,11 @@ def test_tables_count_frames_and_explain_gaps(tmp_path):
     baselines = tables["baselines"].frame["inductive", "mean"]
     assert baselines["random"] == pytest.approx((3 / 5 + 2 / 4) / 5)
     assert baselines["detector's ceiling"] == 1
+    bold = {tables["baselines"].frame.index[row] for row, _ in tables["baselines"].best}
+    assert "purely weak" in bold and not bold & {"random", "detector's ceiling"}
+    assert tables["table2"].headings[:2] == ["supervised clips", "1"]
+    for table in tables.values():
+        assert table.about.items() >= {"backbone": "toy", "K": 5, "recipe": "default"}.items()
 
 
 def test_the_model_with_all_boxes_needs_two_games_to_be_scored_on_training_clips(tmp_path):

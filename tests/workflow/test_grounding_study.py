@@ -77,14 +77,16 @@ def test_every_result_is_made(project):
     ]
     assert table.loc["overall", "Semi-supervised with attention 1"] != "n/a"
     assert table.loc["overall", "Semi-supervised 3"] == "n/a"
-    assert "has 2 boxed training clips" in table.loc["overall", "notes"]
+    assert "has 2 boxed training clips" in table.notes.iloc[0]
     assert (
         len(list(results.glob("clips/*/*.mp4")))
         == len(pd.read_csv(results / "predictions.csv")) / 3
         == 15
     )
     assert all(
-        (results / f"figures/{name}.png").stat().st_size for name in ("predictions", "attention")
+        (results / f"figures/{name}.{kind}").stat().st_size
+        for name in ("predictions", "attention")
+        for kind in ("png", "pdf")
     )
     assert not project.planned()
 

@@ -1,3 +1,4 @@
+from whodunk.grounding.settings import INPUT_SETTINGS
 from whodunk.grounding.variants import STUDIED, VARIANTS
 
 GROUNDING_TABLES = ["table1", "table2", "table3", "table4", "table5", "baselines"]
@@ -56,7 +57,7 @@ rule fit_inputs:
         runtime=30,
         gpu=0,
     params:
-        settings=CONFIG.grounding.model_dump(include={"components", "relative", "cues"}),
+        settings=CONFIG.grounding.model_dump(include=INPUT_SETTINGS),
         code=code_of("fit_inputs"),
     script:
         "../scripts/fit_inputs.py"
@@ -176,6 +177,7 @@ rule score_grounding:
         gpu=0,
     params:
         games=GAMES,
+        recipe=CONFIG.recipe,
         data=DATA_NAME,
         settings=settings(CONFIG.protocol),
         code=code_of("score_grounding"),
@@ -192,6 +194,7 @@ rule draw_grounding:
         frames=per_game("frames"),
     output:
         **{name: report(path, category="Figures") for name, path in GROUNDING_FIGURES.items()},
+        pdf=[Path(path).with_suffix(".pdf") for path in GROUNDING_FIGURES.values()],
     log:
         R / "logs/draw_grounding.log",
     conda:

@@ -4,6 +4,7 @@ rule render_table:
     output:
         csv=report(R / "tables/{name}.csv", caption="../report/table.rst", category="Tables"),
         tex=R / "tables/{name}.tex",
+        tabular=R / "tabulars/{name}.tex",
     log:
         R / "logs/render_table/{name}.log",
     localrule: True

@@ -8,7 +8,7 @@ with job(snakemake):
     given, params = snakemake.input, snakemake.params
     study = GroundingResults.read(given.features, given.truth, given.plan, given.predictions)
     tables = GroundingTables(
-        study, ProtocolSettings(**params.settings), params.data.value, params.games
+        study, ProtocolSettings(**params.settings), params.data.value, params.games, params.recipe
     )
     tables.save(snakemake.output.tables)
     write_csv(tables.accuracies, snakemake.output.runs)

@@ -6,6 +6,7 @@ from whodunk.core.boxes import area, centres
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.targets import HIT_IOU, Truth
 
+UNLEARNT = RANDOM, LARGEST, CENTRAL = "random", "largest box", "most central box"
 CEILING = "detector's ceiling"
 
 
@@ -15,8 +16,8 @@ def baseline_hits(clips: StoredClips, truth: Truth) -> dict[str, np.ndarray]:
     middle = clips.array("sizes")[:, None, None] / 2
     distance = np.linalg.norm(centres(clips.boxes) - middle, axis=-1)
     return {
-        "random": right.sum(-1) / np.maximum(clips.mask.sum(-1), 1),
-        "largest box": truth.hits(np.where(clips.mask, area(clips.boxes), -1).argmax(-1)),
-        "most central box": truth.hits(np.where(clips.mask, distance, np.inf).argmin(-1)),
+        RANDOM: right.sum(-1) / np.maximum(clips.mask.sum(-1), 1),
+        LARGEST: truth.hits(np.where(clips.mask, area(clips.boxes), -1).argmax(-1)),
+        CENTRAL: truth.hits(np.where(clips.mask, distance, np.inf).argmin(-1)),
         CEILING: right.any(-1),
     }

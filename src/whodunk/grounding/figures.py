@@ -9,13 +9,13 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Rectangle
 
 from whodunk.grounding.framefile import ClipFrames, read_clips
-from whodunk.grounding.predict import chosen_boxes
 from whodunk.grounding.scores import GroundingResults
-from whodunk.grounding.variants import MODEL_NAMES
-from whodunk.io.files import atomic
+from whodunk.grounding.variants import ATTENTION, MODEL_NAMES, SUPERVISED, WEAK
+from whodunk.io.figure import save_figure
 
 TRUTH, PREDICTION = "#1e6bff", "#ff2020"
 MAX_CLIPS = 5
+DPI = 90
 
 
 class GroundingFigures:
@@ -25,8 +25,8 @@ class GroundingFigures:
         self, study: GroundingResults, frame_files: Sequence[str | Path], data: str
     ) -> None:
         self.study, self.frame_files, self.data = study, frame_files, data
-        first = [run for run in study.plan.runs["supervised"] if run.repeat == 0]
-        self.models = MODEL_NAMES if first else {"weak": "Purely weak"}
+        first = [run for run in study.plan.runs[SUPERVISED.name] if run.repeat == 0]
+        self.models = MODEL_NAMES if first else {WEAK.name: WEAK.title}
         self.run = max(len(first) - 1, 0)
         self.shown = self._one_clip_a_class()
 
@@ -42,10 +42,11 @@ class GroundingFigures:
                 self._draw(axes, frames, clip, frame, variant)
         for axes, name in zip(grid[0], self.models.values(), strict=True):
             axes.set_title(name, fontsize=10)
-        _save(figure, path)
+        save_figure(figure, path, DPI)
 
     def attention(self, path: str | Path) -> None:
-        variant, count = list(self.models)[-1], self.study.clips.mask.shape[1]
+        variant = (ATTENTION if ATTENTION.name in self.models else WEAK).name
+        count = self.study.clips.mask.shape[1]
         columns = np.unique(np.linspace(0, count - 1, 5).round().astype(int))
         figure, grid = self._grid(len(columns) + 1)
         for row, clip in zip(grid, self.shown, strict=True):
@@ -56,13 +57,13 @@ class GroundingFigures:
                 axes.set_title(f"frame {frame + 1}: attention {weights[frame]:.2f}", fontsize=9)
             row[-1].bar(np.arange(count) + 1, weights, color="grey")
             row[-1].set(xticks=columns + 1, ylim=(0, max(weights.max() * 1.1, 2 / count)))
-        _save(figure, path)
+        save_figure(figure, path, DPI)
 
     def curves(self, path: str | Path) -> None:
         panels = [(v, 2, f"{name}: loss of a clip") for v, name in MODEL_NAMES.items()]
         panels += [
-            ("weak", 2, "Purely weak: loss of a clip"),
-            ("attention", 3, "Attention's entropy"),
+            (WEAK.name, 2, f"{WEAK.title}: loss of a clip"),
+            (ATTENTION.name, 3, "Attention's entropy"),
         ]
         panels = [panel for panel in panels if self.study.plan.runs[panel[0]]]
         figure = Figure((3.9 * len(panels), 3.3), layout="constrained")
@@ -79,7 +80,7 @@ class GroundingFigures:
             axes.set_title(title, fontsize=9)
             axes.set(xlabel="step")
             axes.legend(fontsize=7)
-        _save(figure, path)
+        save_figure(figure, path, DPI)
 
     def _one_clip_a_class(self) -> list[int]:
         """Test clips with boxes come first, then other scored clips, then any."""
@@ -105,8 +106,7 @@ class GroundingFigures:
     def _draw(self, axes: Axes, frames: ClipFrames, clip: int, frame: int, variant: str) -> None:
         axes.imshow(frames.images[frame])
         axes.set(xticks=[], yticks=[])
-        chosen = self.study.predictions[variant]["given"][self.run, clip]
-        predicted = chosen_boxes(self.study.clips.boxes[clip], chosen)[frame]
+        predicted = self.study.predictions[variant]["given_boxes"][self.run, clip, frame]
         for box, colour, width in (
             (self.study.truth.boxes[clip, frame], TRUTH, 3.5),
             (predicted, PREDICTION, 1.5),
@@ -114,8 +114,3 @@ class GroundingFigures:
             if not np.isnan(box).any():
                 size = box[2:] - box[:2]
                 axes.add_patch(Rectangle(box[:2], *size, fill=False, color=colour, lw=width))
-
-
-def _save(figure: Figure, path: str | Path) -> None:
-    with atomic(path) as draft:
-        figure.savefig(draft, dpi=90, pil_kwargs={"compress_level": 1})

@@ -9,6 +9,7 @@ import torch
 from torch import Tensor, nn
 
 from whodunk.core.hardware import device
+from whodunk.grounding import losses
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.inputs import Inputs
 from whodunk.grounding.model import GroundingModel
@@ -34,13 +35,12 @@ def make_task(
     settings: GroundingSettings,
     seed: int,
 ) -> Task:
-    settings = settings.model_copy(
-        update={"background": settings.background and variant.background}
-    )
+    settings, loss = variant.settings(settings), getattr(losses, variant.loss)
     attention = variant.attention and any(run.targets for run in runs)
     actions, mask = (torch.from_numpy(a).to(device()) for a in (clips.actions, clips.mask))
     start = sport.model if variant.pretrained and sport.model and settings.cues else sport.start
-    return Task(runs, actions, mask, int(clips.training.sum()), attention, start, settings, seed)
+    training_clips = int(clips.training.sum())
+    return Task(runs, actions, mask, training_clips, attention, loss, start, settings, seed)
 
 
 def fit(

@@ -30,6 +30,10 @@ class Plan:
     drawn: list[list[int]]  # each repeat's largest draw, which is never scored
     level_limit: str  # why the higher levels are missing, if they are
 
+    @property
+    def top_level(self) -> int:
+        return max((run.level for runs in self.runs.values() for run in runs), default=0)
+
     def save(self, path: str | Path) -> None:
         write_text(path, json.dumps(asdict(self)))
 
@@ -92,13 +96,15 @@ def plan_runs(
 
     folds = _folds(games, training & boxed, settings.folds)
     kinds: dict[Runs, list[Run]] = {
-        "untrained": [Run(0, 0, {}, [])],
-        "weak": [Run(repeat, 0, {}, everything) for repeat in range(settings.repeats)],
-        "supervised": supervised,
-        "semi": [Run(run.repeat, run.level, run.targets, everything) for run in supervised],
-        "amounts": amounts,
+        "nothing": [Run(0, 0, {}, [])],
+        "labels": [Run(repeat, 0, {}, everything) for repeat in range(settings.repeats)],
+        "draws": supervised,
+        "draws and labels": [
+            Run(run.repeat, run.level, run.targets, everything) for run in supervised
+        ],
+        "fewer labels": amounts,
         # The last run has every box. The others leave out some games, to be scored on those.
-        "all_boxes": [with_all_boxes(fold) for fold in [*folds, np.zeros_like(training)]],
+        "every box": [with_all_boxes(fold) for fold in [*folds, np.zeros_like(training)]],
     }
     runs = {name: kinds[variant.runs] for name, variant in VARIANTS.items()}
     return Plan(runs, drawn, limit if choices else "no training clip has a box")

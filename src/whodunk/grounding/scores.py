@@ -12,13 +12,12 @@ from whodunk.grounding.baselines import baseline_hits
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.protocol import Plan, Run
 from whodunk.grounding.stages import load_study, read_predictions
-from whodunk.grounding.targets import Truth
+from whodunk.grounding.targets import Truth, box_hits
 from whodunk.grounding.variants import VARIANTS
 
 SETTINGS = ("transductive", "inductive")
 COLUMNS = ["model", "level", "share", "repeat", "measure", "setting", "action"]
 ALL_ACTIONS = ""
-ONE_MODEL = ("untrained", "all_boxes")  # runs that do not depend on a repeat's draw
 
 
 @dataclass(frozen=True)
@@ -36,6 +35,11 @@ class GroundingResults:
         made = {Path(path).stem: read_predictions(path) for path in predictions}
         return cls(*load_study(features, truth), Plan.load(plan), made)
 
+    def made_with(self, recipe: str) -> dict[str, object]:
+        """What every table records of the configuration."""
+        backbone = self.clips.settings.get("features", {}).get("backbone") or "none"
+        return {"backbone": backbone, "K": self.clips.mask.shape[-1], "recipe": recipe}
+
     def scored(self, setting: str, repeat: int) -> np.ndarray:
         """[clips, T]: the frames that count. A repeat's drawn clips count at no level."""
         counted = self.clips.training == (setting == "transductive")
@@ -45,7 +49,7 @@ class GroundingResults:
     def accuracies(self) -> pd.DataFrame:
         """A row for each run, measure, setting and action that has frames to score."""
         rows = []
-        for model, run, measure, hits in self._hits():
+        for model, run, measure, hits in self.hits():
             for setting in SETTINGS:
                 scored = self.scored(setting, run.repeat)
                 frames = np.bincount(self.clips.actions, scored.sum(1))
@@ -60,23 +64,28 @@ class GroundingResults:
 
     def unseen_hits(self, variant: str) -> np.ndarray:
         """[clips, T] by the last run. A clip whose boxes it saw is scored by its fold, or NaN."""
-        runs, given = self.plan.runs[variant], self.predictions[variant]["given"]
-        hits = self.truth.hits(given[-1]).astype(float)
+        runs, given = self.plan.runs[variant], self.predictions[variant]["given_boxes"]
+        hits = box_hits(given[-1], self.truth.boxes).astype(float)
         hits[list(runs[-1].targets)] = np.nan
-        for run, chosen in zip(runs, given, strict=True):
-            hits[run.held_out] = self.truth.hits(chosen)[run.held_out]
+        for run, boxes in zip(runs, given, strict=True):
+            hits[run.held_out] = box_hits(boxes, self.truth.boxes)[run.held_out]
         return hits
 
-    def _hits(self) -> Iterator[tuple[str, Run, str, np.ndarray]]:
+    def hits(self) -> Iterator[tuple[str, Run, str, np.ndarray]]:
+        """The model, run and measure, and which frames [clips, T] it has right."""
+        single = baseline_hits(self.clips, self.truth)
         for variant, made in self.predictions.items():
-            runs = self.plan.runs[variant]
-            for number, run in enumerate(runs if VARIANTS[variant].runs not in ONE_MODEL else []):
-                box = self.truth.hits(made["free"][number])
+            if not VARIANTS[variant].has_repeats:
+                single[variant] = self.unseen_hits(variant)
+                continue
+            for number, run in enumerate(self.plan.runs[variant]):
+                given, box = (
+                    box_hits(made[name][number], self.truth.boxes)
+                    for name in ("given_boxes", "free_boxes")
+                )
                 action = made["free_action"][number] == self.clips.actions[:, None]
-                yield variant, run, "given", self.truth.hits(made["given"][number])
-                for measure, hits in {"action": action, "box": box, "both": action & box}.items():
-                    yield variant, run, measure, hits
-        single = {v: self.unseen_hits(v) for v in self.predictions if VARIANTS[v].runs in ONE_MODEL}
-        for name, hits in (baseline_hits(self.clips, self.truth) | single).items():
+                measures = {"given": given, "action": action, "box": box, "both": action & box}
+                yield from ((variant, run, measure, hits) for measure, hits in measures.items())
+        for name, hits in single.items():
             for repeat in range(len(self.plan.drawn)):
                 yield name, Run(repeat, 0, {}, []), "given", hits

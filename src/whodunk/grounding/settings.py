@@ -6,6 +6,8 @@ from pydantic import Field, PositiveInt
 
 from whodunk.core.settings import Settings
 
+INPUT_SETTINGS = {"components", "relative", "cues"}  # fitted once, for all variants
+
 
 class ProtocolSettings(Settings):
     levels: list[PositiveInt] = Field(

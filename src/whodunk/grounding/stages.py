@@ -1,7 +1,6 @@
 """The stages before and after training, from files to files. Imports no torch."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +10,7 @@ from whodunk.core.boxes import CORNERS, iou
 from whodunk.errors import UserError
 from whodunk.grounding.confidence import confidence, evidence
 from whodunk.grounding.features.stored import StoredClips
-from whodunk.grounding.predict import Prediction, predict, voted_boxes
+from whodunk.grounding.predict import candidate_scores, predict, voted_boxes
 from whodunk.grounding.protocol import Plan, plan_runs
 from whodunk.grounding.settings import ProtocolSettings
 from whodunk.grounding.targets import Truth
@@ -32,14 +31,22 @@ def plan_study(clips: StoredClips, truth: Truth, settings: ProtocolSettings, see
 
 
 def predict_actors(clips: StoredClips, scores_path: str | Path) -> dict[str, np.ndarray]:
-    """The fields of `Prediction` and `attention`, with a leading axis of runs, and `curves`."""
+    """What `_predict_run` gives and `attention`, with a leading axis of runs, and `curves`."""
     with store.read(scores_path, "gains") as trained:
         track = store.settings_of(trained).get("track", False)
-        runs = [
-            predict(log_odds, clips.actions, clips.mask, track) for log_odds in trained["gains"]
-        ]
-        made = {f.name: np.array([vars(run)[f.name] for run in runs]) for f in fields(Prediction)}
+        runs = [_predict_run(clips, log_odds, track) for log_odds in trained["gains"]]
+        made = {name: np.array([run[name] for run in runs]) for run in runs[:1] for name in run}
         return made | {name: trained[name][()] for name in ("attention", "curves")}
+
+
+def _predict_run(clips: StoredClips, log_odds: np.ndarray, track: bool) -> dict[str, np.ndarray]:
+    """The fields of `Prediction`, and the boxes that users get with and without the label."""
+    likeliest = candidate_scores(log_odds, clips.mask, track).max(-1, keepdims=True)
+    people = clips.mask, clips.boxes, track
+    return vars(predict(log_odds, clips.actions, clips.mask, track)) | {
+        "given_boxes": voted_boxes(log_odds, clips.actions, *people),
+        "free_boxes": voted_boxes(likeliest, 0 * clips.actions, *people),
+    }
 
 
 def write_predictions(path: str | Path, predictions: dict[str, np.ndarray]) -> None:

@@ -3,15 +3,16 @@
 import logging
 import math
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from whodunk.grounding.baselines import CEILING
+from whodunk.grounding.baselines import CEILING, UNLEARNT
 from whodunk.grounding.scores import ALL_ACTIONS, COLUMNS, SETTINGS, GroundingResults
 from whodunk.grounding.settings import ProtocolSettings
-from whodunk.grounding.variants import MODEL_NAMES, VARIANTS
+from whodunk.grounding.variants import AMOUNTS, ATTENTION, MODEL_NAMES, NO_BACKGROUND, VARIANTS
 from whodunk.io.table import Table
 from whodunk.vision.detection.settings import SHIPPED
 
@@ -19,6 +20,7 @@ SEEN_NOTE = (
     "The shipped detector and ball finder were trained on the training split of the set 'shots'. "
     "On that set they have seen this table's clips and boxes."
 )
+LEVEL = "supervised clips"
 log = logging.getLogger(__name__)
 _NO_FRAMES = {
     "transductive": "training clip with boxes remains beside the supervised ones",
@@ -30,15 +32,20 @@ class GroundingTables:
     """`data` names the footage. `games` are all those of the sheets, with clips or without."""
 
     def __init__(
-        self, study: GroundingResults, protocol: ProtocolSettings, data: str, games: Sequence[str]
+        self,
+        study: GroundingResults,
+        protocol: ProtocolSettings,
+        data: str,
+        games: Sequence[str],
+        recipe: str = "default",
     ) -> None:
-        self.study, self.protocol, self.data = study, protocol, data
+        self.study, self.protocol, self.data, self.recipe = study, protocol, data, recipe
         self.empty_games = sorted(set(games) - set(study.clips.table.game))
         self.accuracies = study.accuracies()
         keys = [column for column in COLUMNS if column != "repeat"]
         self._repeats = {key: r.to_numpy() for key, r in self.accuracies.groupby(keys).accuracy}
         self.levels = sorted(set(protocol.levels))
-        self.top = max((run.level for run in study.plan.runs["supervised"]), default=0)
+        self.top = study.plan.top_level
 
     def save(self, paths: Sequence[str]) -> None:
         """Each file is named after its table."""
@@ -76,7 +83,7 @@ class GroundingTables:
             and self.study.clips.settings["detect"].get("model") == SHIPPED
         ):
             notes.append(SEEN_NOTE)
-        return self._table(frame, caption, [setting], notes)
+        return self._by_level(frame, caption, setting, notes)
 
     def without_label(self) -> Table:
         measures = {"action": "action accuracy", "box": "box accuracy", "both": "overall accuracy"}
@@ -86,13 +93,15 @@ class GroundingTables:
                 found = [self._over_repeats(model, level, "inductive", m) for m in measures]
                 columns[name, level] = [*(mean for mean, _ in found), found[-1][1]]
         frame = pd.DataFrame(columns, pd.Index([*measures.values(), "overall std"], name="measure"))
-        caption = "Action and box together on the test games, with no label given."
-        return self._table(frame, caption, ["inductive"])
+        caption = (
+            "Action and box on the test games with no label given, by supervised clips a class."
+        )
+        return self._by_level(frame, caption, "inductive")
 
     def by_amount(self) -> Table:
         total, rows, notes = int(self.study.clips.training.sum()), {}, []
         for share in [*sorted(set(self.protocol.amounts)), 1.0]:
-            model = "attention" if share == 1 else "amounts"
+            model = (ATTENTION if share == 1 else AMOUNTS).name
             label = f"{round(share * total)} ({share:.0%})"
             rows[label] = self._both_settings(model, self.top, share)
             if self.top and all(run.share != share for run in self.study.plan.runs[model]):
@@ -100,23 +109,39 @@ class GroundingTables:
         caption = f"Accuracy with attention and {self._top_level()}, by amount of training data."
         caption += " Transductive scores the same training clips in every row, seen or not."
         frame = self._by_setting(rows, "clips in training")
-        return self._table(frame, caption, SETTINGS, notes, every_level=False)
+        table = self._table(frame, caption, SETTINGS, notes, every_level=False)
+        return table.with_best([np.s_[:, 0], np.s_[:, 2]])
 
     def without_background(self) -> Table:
-        columns = {n: self._over_repeats("no_background", n, "inductive") for n in self.levels}
-        frame = pd.DataFrame(columns, pd.Index(["overall", "overall std"], name="supervised clips"))
-        caption = "Supervised-only accuracy on the test games without the background term."
-        return self._table(frame, caption, ["inductive"])
+        columns = {n: self._over_repeats(NO_BACKGROUND.name, n, "inductive") for n in self.levels}
+        frame = pd.DataFrame(columns, pd.Index(["overall", "overall std"], name=LEVEL))
+        caption = (
+            "Supervised-only accuracy on the test games without the background term, "
+            "by supervised clips a class."
+        )
+        return self._table(frame, caption, ["inductive"]).with_best([np.s_[0, :]])
 
     def baselines(self) -> Table:
-        rows = {n: self._both_settings(n, 0) for n in ("random", "largest box", "most central box")}
+        rows = {name: self._both_settings(name, 0) for name in UNLEARNT}
         for name, variant in VARIANTS.items():
             if variant.baseline:
-                level = self.top if variant.runs in ("supervised", "semi") else 0
+                level = self.top if variant.has_levels else 0
                 rows[variant.title.lower()] = self._both_settings(name, level)
         rows[CEILING] = self._both_settings(CEILING, 0)
-        caption = f"Baselines, beside the paper's models with {self._top_level()}."
-        return self._table(self._by_setting(rows, "method"), caption, SETTINGS, every_level=False)
+        caption = f"Accuracy of baselines, beside the paper's models with {self._top_level()}."
+        table = self._table(self._by_setting(rows, "method"), caption, SETTINGS, every_level=False)
+        table = replace(table, sections=[len(UNLEARNT), len(rows) - 1])
+        return table.with_best([np.s_[:-1, 0], np.s_[:-1, 2]])
+
+    def _by_level(
+        self, frame: pd.DataFrame, caption: str, setting: str, notes: Sequence[str] = ()
+    ) -> Table:
+        """For a frame that ends in a total and its spread. Models compete at the same level."""
+        table = self._table(frame.rename_axis(columns=[None, LEVEL]), caption, [setting], notes)
+        levels = frame.columns.get_level_values(1)
+        rivals = [np.s_[row, levels == n] for row in range(len(frame) - 1) for n in self.levels]
+        caption = f"{table.caption} Bold marks the best model for each number of clips."
+        return replace(table, caption=caption, sections=[len(frame) - 2]).with_best(rivals)
 
     def _top_level(self) -> str:
         return f"{self.top} supervised clip{'s' * (self.top != 1)} a class"
@@ -168,9 +193,11 @@ class GroundingTables:
             about[f"{prefix} frames"] = _span(scored.sum((1, 2)))
             if not scored.any():
                 reasons.append(f"n/a for {setting}: no {_NO_FRAMES[setting]}.")
-        about["repeats"] = len(repeats)
+        about |= {"repeats": len(repeats), **self.study.made_with(self.recipe)}
         if self.empty_games:
             reasons.append(f"No play was kept of {', '.join(self.empty_games)}; see events.csv.")
+        if len(repeats) > 1:
+            caption += f" Means and standard deviations (std) are over {len(repeats)} draws."
         return Table(frame, caption, about, [*reasons, *notes])
 
 

@@ -42,9 +42,12 @@ class Truth:
         best = np.where(self.overlaps.max(-1) > HIT_IOU, self.overlaps.argmax(-1), NOBODY)
         return np.where(self.annotated, best, UNKNOWN)
 
-    def overlap(self, chosen: np.ndarray) -> np.ndarray:
-        """The IoU of one candidate a frame."""
-        return np.take_along_axis(self.overlaps, chosen[..., None], -1)[..., 0] * (chosen >= 0)
-
     def hits(self, chosen: np.ndarray) -> np.ndarray:
-        return self.overlap(chosen) > HIT_IOU
+        """For one candidate a frame, or -1."""
+        overlap = np.take_along_axis(self.overlaps, chosen[..., None], -1)[..., 0]
+        return (overlap > HIT_IOU) & (chosen >= 0)
+
+
+def box_hits(boxes: np.ndarray, true_boxes: np.ndarray) -> np.ndarray:
+    """The study's one measure. NaN, which is no box, is wrong."""
+    return iou(boxes, true_boxes) > HIT_IOU

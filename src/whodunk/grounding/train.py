@@ -3,7 +3,7 @@
 import itertools
 import logging
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -33,6 +33,7 @@ class Task:
     mask: Tensor  # [clips, T, K]
     training_clips: int
     attention: bool
+    loss: Callable[..., Tensor]  # of each frame, as `losses.frame_losses` gives it
     start: Mapping[str, float] | Path  # weights of cues, or a model
     settings: GroundingSettings
     seed: int
@@ -100,7 +101,7 @@ def _step_loss(
     clips = batch.repeat_interleave(len(targets) // len(batch), 0)
     mask, known = task.mask[clips], targets.take_along_dim(clips[..., None], 1)
     usable = mask.any(-1) if weak else mask.any(-1) & (known != UNKNOWN)
-    frames = losses.frame_losses(
+    frames = task.loss(
         logits, task.actions[clips], known, mask, task.settings.background, task.settings.track
     )
     if weak and task.attention:

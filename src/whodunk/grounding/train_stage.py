@@ -1,5 +1,6 @@
 """Every candidate's log-odds, from a variant that is trained here or from a model that is given."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -25,6 +26,7 @@ from whodunk.io.modelfile import save_model
 
 # Training knows the best candidate, not the true box. Overlapping it this much stands for a hit.
 TARGET_IOU = 0.6
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -58,7 +60,11 @@ def train_variant(
 ) -> Trained:
     """Fine-tuning needs `frame_files`, and resumes from the folder `checkpoints`."""
     if not task.runs:
+        log.info("The boxes allow no run of this variant.")
         return Trained(None, Outcome(np.empty(0), np.empty(0), np.empty((0, 4))))
+    log.info(
+        "Runs: %d. Steps on boxed clips: %d, and then on all: %d.", len(task.runs), *task.steps
+    )
     if task.settings.finetune and any(task.steps):
         from whodunk.grounding.finetune import finetune  # torchvision takes seconds to import
 

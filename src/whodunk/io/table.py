@@ -1,37 +1,19 @@
-"""A results table, and its CSV and LaTeX, both from one data frame."""
+"""A results table, and its CSV, from one data frame. `latex.py` sets it for a paper."""
 
 import itertools
 import json
-import math
-import re
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, Self
 
+import numpy as np
 import pandas as pd
 
 from whodunk.io.csvfile import write_csv
 from whodunk.io.files import write_text
 
 MISSING = "n/a"
-_SIZES = [  # the letters that fit across a page
-    (68, r"\small"),
-    (100, r"\scriptsize\setlength{\tabcolsep}{3pt}"),
-    (math.inf, r"\tiny\setlength{\tabcolsep}{2pt}"),
-]
-_LATEX = {
-    **{character: "\\" + character for character in "&%$#_{}"},
-    **{character: f"{{{character}}}" for character in "[]*"},  # they would be arguments of \\
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "±": r"$\pm$",
-}
-# All that pdflatex sets with no font package; the rest of Latin-1 and Latin Extended-A is not.
-_UNSET = re.compile(r"[^ -~±–—‘’À-ÏÑ-Ýß-ïñ-ýÿ-ăĆ-ďĒ-ėĚ-ĥĨ-ĭİıŁ-ňŌ-ťŨ-űŴ-ž]")  # noqa: RUF001
 
 
 @dataclass(frozen=True)
@@ -39,10 +21,25 @@ class Table:
     """`frame`'s index heads the rows. Two-level columns make grouped headings. NaN reads n/a."""
 
     frame: pd.DataFrame
-    caption: str
+    caption: str  # what a paper prints
     about: dict[str, Any] = field(default_factory=dict)  # the data and its size, as name: value
     notes: list[str] = field(default_factory=list)  # above all, why a cell reads n/a
     decimals: int = 3
+    best: list[list[int]] = field(default_factory=list)  # the row and column of each bold cell
+    sections: list[int] = field(default_factory=list)  # the rows that have a rule above them
+
+    def with_best(self, rivals: Iterable[Any], lowest: bool = False) -> Self:
+        """Mark the best cell of each set of rivals, as printed, unless all of them tie.
+
+        A set is a NumPy index into the frame, such as `np.s_[0, :]` for the first row.
+        """
+        printed = self.cells.apply(pd.to_numeric, errors="coerce").to_numpy(float)
+        places, best = np.moveaxis(np.indices(printed.shape), 0, -1), set()
+        for cells in rivals:
+            values = printed[cells] * (-1 if lowest else 1)
+            if len(known := np.unique(values[~np.isnan(values)])) > 1:
+                best |= set(map(tuple, places[cells][values == known[-1]].tolist()))
+        return replace(self, best=sorted(map(list, best)))
 
     def save(self, path: str | Path) -> None:
         grid = {
@@ -50,6 +47,7 @@ class Table:
             "columns": list(self.frame.columns),
             "data": self.frame.astype(object).to_numpy().tolist(),
             "corner": self.frame.index.name,
+            "names": self.frame.columns.names,
         }
         write_text(path, json.dumps({**vars(self), "frame": grid}, default=lambda n: n.item()))
 
@@ -57,9 +55,10 @@ class Table:
     def load(cls, path: str | Path) -> Self:
         saved = json.loads(Path(path).read_bytes())
         grid = saved.pop("frame")
-        columns = [tuple(name) if isinstance(name, list) else name for name in grid["columns"]]
+        columns = pd.Index([tuple(n) if isinstance(n, list) else n for n in grid["columns"]])
+        columns.names = grid.get("names", columns.names)
         index = pd.Index(grid["index"], name=grid["corner"])
-        return cls(pd.DataFrame(grid["data"], index, pd.Index(columns), dtype=object), **saved)
+        return cls(pd.DataFrame(grid["data"], index, columns, dtype=object), **saved)
 
     @property
     def cells(self) -> pd.DataFrame:
@@ -75,8 +74,9 @@ class Table:
 
     @property
     def headings(self) -> list[str]:
-        names = [self.frame.index.name or "", *self.frame.columns.get_level_values(-1)]
-        return [str(name) for name in names]
+        """The lower headings, led by their own name if they have one, or else by the rows'."""
+        corner = self.frame.columns.names[-1] or self.frame.index.name or ""
+        return [str(name) for name in (corner, *self.frame.columns.get_level_values(-1))]
 
     @property
     def full_caption(self) -> str:
@@ -84,55 +84,17 @@ class Table:
         return f"{self.caption} ({facts})" if facts else self.caption
 
     def write_csv(self, path: str | Path) -> None:
+        """Every row has the facts of `about`, so that tables can be joined. One has the notes."""
         flat = self.cells
         if self.groups:
             flat.columns = pd.Index([f"{upper} {lower}".strip() for upper, lower in flat.columns])
         facts = {name: value for name, value in self.about.items() if name not in flat}
+        flat = flat.assign(**facts).reset_index(names=self.frame.index.name or "row")
         if self.notes:
-            facts["notes"] = " ".join(self.notes)
-        write_csv(flat.assign(**facts).reset_index(names=self.headings[0] or "row"), path)
-
-    def write_latex(self, path: str | Path) -> None:
-        """A float to `\\input` into a document that uses booktabs."""
-        columns = zip(self.headings, *self.cells.itertuples(), strict=True)
-        letters = sum(max(len(str(cell)) for cell in column) + 2 for column in columns)
-        size = next(command for most, command in _SIZES if letters <= most)
-        lines = [
-            r"% Needs \usepackage{booktabs}",
-            r"\begin{table*}",
-            r"\centering" + size,
-            r"\makebox[\linewidth]{%",  # one that is still too wide uses both margins
-            rf"\begin{{tabular}}{{l{'r' * len(self.frame.columns)}}}",
-            r"\toprule",
-            *self._group_lines(),
-            _latex_row(self.headings),
-            r"\midrule",
-            *(_latex_row(row) for row in self.cells.itertuples()),
-            r"\bottomrule",
-            r"\end{tabular}}",
-            rf"\caption{{{escape_latex(' '.join([self.full_caption, *self.notes]))}}}",
-            r"\end{table*}",
-        ]
-        write_text(path, "\n".join(lines) + "\n")
-
-    def _group_lines(self) -> list[str]:
-        heads, rules, first = [""], "", 2
-        for name, span in self.groups:
-            heads.append(rf"\multicolumn{{{span}}}{{c}}{{{escape_latex(name)}}}")
-            rules += rf"\cmidrule(lr){{{first}-{first + span - 1}}}" if name else ""
-            first += span
-        return [" & ".join(heads) + r" \\", rules or "%"] if self.groups else []
+            flat["notes"] = pd.Series([" ".join(self.notes)])
+        write_csv(flat, path)
 
     def _cell(self, value: Any) -> str:
         if pd.isna(value):
             return MISSING
-        return f"{value:.{self.decimals}f}" if isinstance(value, float) else str(value)
-
-
-def escape_latex(text: object) -> str:
-    settable = _UNSET.sub(lambda found: f"<U+{ord(found[0]):04X}>", " ".join(str(text).split()))
-    return settable.translate(str.maketrans(_LATEX))
-
-
-def _latex_row(cells: Any) -> str:
-    return " & ".join(map(escape_latex, cells)) + r" \\"
+        return f"{value:z.{self.decimals}f}" if isinstance(value, float) else str(value)

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from PIL import Image
 
-from whodunk.grounding.variants import MODEL_NAMES
+from whodunk.grounding.variants import MODEL_NAMES, PAPER_MODELS
 from whodunk.io.table import Table
 
 LEVELS = [1, 2, 3, 4, 5]
@@ -19,7 +19,7 @@ CURVES = {"transductive": "table1", "inductive": "table2"}
 
 
 def _by_model(rows: dict[str, str]) -> pd.DataFrame:
-    columns = pd.MultiIndex.from_product([MODEL_NAMES.values(), LEVELS])
+    columns = pd.MultiIndex.from_product([[model.title for model in PAPER_MODELS], LEVELS])
     return pd.DataFrame([np.array(row.split(), float) for row in rows.values()], [*rows], columns)
 
 
@@ -71,7 +71,8 @@ def learning_curves(tables: Mapping[str, Table]) -> Image.Image | None:
         for number, model in enumerate(MODEL_NAMES.values()):
             mean, spread = ours[model].iloc[-2], ours[model].iloc[-1]
             axes.errorbar(mean.index, mean, spread, fmt=f"C{number}o-", capsize=3, label=model)
-            axes.plot(LEVELS, PUBLISHED[name][model].iloc[0], f"C{number}--", lw=1, alpha=0.6)
+            if model in PUBLISHED[name]:
+                axes.plot(LEVELS, PUBLISHED[name][model].iloc[0], f"C{number}--", lw=1, alpha=0.6)
         axes.plot([], "--", color="grey", lw=1, label="the paper's models, on its data")
         _draw_baselines(axes, tables["baselines"].frame[setting, "mean"].astype(float))
         axes.set(
