@@ -151,6 +151,7 @@ rule plot_tubes:
         overlaps=rules.measure_tubes.output[0],
     output:
         **{name: report(path, category="Figures") for name, path in TUBE_FIGURES.items()},
+        pdf=[Path(path).with_suffix(".pdf") for path in TUBE_FIGURES.values()],
     log:
         R / "logs/plot_tubes.log",
     conda:

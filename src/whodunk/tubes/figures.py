@@ -10,7 +10,7 @@ from matplotlib.collections import PolyCollection
 from matplotlib.figure import Figure
 from scipy.special import expit
 
-from whodunk.io.files import atomic
+from whodunk.io.figure import save_figure
 from whodunk.io.video.read import Video
 from whodunk.tubes.scores import TubeResults
 from whodunk.tubes.study_settings import TUBE_VARIANTS
@@ -37,8 +37,7 @@ def save_figures(
             "cases": cases_figure(study, tube_files),
         }
         for name, figure in figures.items():
-            with atomic(paths[name]) as draft:
-                figure.savefig(draft, dpi=130)
+            save_figure(figure, paths[name], dpi=130)
 
 
 def proposals_figure(study: TubeResults, tube_files: TubeFiles) -> Figure:
