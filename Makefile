@@ -21,9 +21,10 @@ lint: install
 	$(BIN)/snakefmt --check Snakefile workflow
 	$(BIN)/snakemake --lint
 
-# docs/configuration.md and envs/whodunk.yaml follow from the settings and the lock file.
+# docs/configuration.md, envs/whodunk.yaml and the ONNX graphs follow from the code and the lock.
 generate: $(VENV)/installed
 	$(BIN)/python scripts/generate.py
+	$(BIN)/python scripts/export_graphs.py
 
 # Each stage beside its baseline. docs/speed.md explains them.
 bench: demo

@@ -20,6 +20,7 @@ dependencies:
   - onnx==1.24.0
   - onnxruntime==1.32.0
   - opencv-python-headless==5.1.0.95
+  - openvino==2026.5.1
   - pandas==3.1.2
   - pillow==13.0.0
   - pycocotools==2.0.11

@@ -7,13 +7,14 @@ from sightings import panned
 from whodunk.io.video.write import write_video
 from whodunk.vision import fit
 from whodunk.vision.ball.finder import BallFinder, load_ball_finder
-from whodunk.vision.ball.network import HEIGHT, STRIDE
+from whodunk.vision.ball.motion import HEIGHT, STRIDE
 from whodunk.vision.ball.path import link_ball, on_path
 from whodunk.vision.ball.training import train
 from whodunk.vision.ball.training.footage import MarkedVideo
 from whodunk.vision.ball.training.patches import CELLS, LABEL, Patches
 from whodunk.vision.ball.training.pseudo_labels import pseudo_label
 from whodunk.vision.ball.training.train import Round, train_ball
+from whodunk.vision.runtime import in_torch
 from whodunk.vision.weightfile import save_network
 
 TIMES_S = np.arange(15) / 15
@@ -95,7 +96,7 @@ class Brightness(torch.nn.Module):
 
 
 def test_pseudo_labels_follow_a_moving_ball(video):
-    labels = pseudo_label(BallFinder(Brightness()), video)
+    labels = pseudo_label(BallFinder(in_torch(Brightness())), video)
     assert len(labels) >= 7
     np.testing.assert_allclose(labels[:, 1:], 2 * place(labels[:, 0]).T, atol=3)
 

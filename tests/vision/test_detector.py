@@ -20,7 +20,9 @@ from whodunk.vision.detection.kinds import BASKET, PLAYER, REFEREE
 from whodunk.vision.detection.load import load_detector
 from whodunk.vision.detection.rcnn import FasterRcnn
 from whodunk.vision.detection.settings import DetectSettings
+from whodunk.vision.layers import Planar
 from whodunk.vision.observations import MAX_PEOPLE, Observations
+from whodunk.vision.runtime import in_torch
 
 
 class RightHalf(torch.nn.Module):
@@ -35,7 +37,9 @@ class RightHalf(torch.nn.Module):
 
 def test_boxes_are_in_each_pictures_own_pixels():
     shapes = [(240, 320), (720, 1280), (720, 1280), (301, 101), (4, 4000)]
-    found = Detector(RightHalf(), 96)([np.zeros((*shape, 3), np.uint8) for shape in shapes])
+    found = Detector(in_torch(Planar(RightHalf())), 96)(
+        [np.zeros((*shape, 3), np.uint8) for shape in shapes]
+    )
     for (height, width), one in zip(shapes, found, strict=True):
         np.testing.assert_allclose(one.boxes, [[width / 2, 0, width, height]], rtol=1e-5)
         np.testing.assert_allclose(one.rims, [[0, 0, width / 2, height, 0.75]], rtol=1e-5)
@@ -48,7 +52,7 @@ class Doubles(torch.nn.Module):
 
 
 def test_a_double_is_suppressed_but_not_a_player_in_a_tangle():
-    (found,) = Detector(Doubles(), 64)([np.zeros((64, 64, 3), np.uint8)])
+    (found,) = Detector(in_torch(Planar(Doubles())), 64)([np.zeros((64, 64, 3), np.uint8)])
     assert found.boxes[:, 0].tolist() == [1, 8]
 
 

@@ -10,11 +10,16 @@ from whodunk.demo.settings import DemoSettings
 from whodunk.io.images import read_picture
 from whodunk.io.video.write import write_video
 from whodunk.vision.ball import finder
+from whodunk.vision.ball.network import BallNetwork
+from whodunk.vision.detection.files import read_detector
 from whodunk.vision.detection.kinds import PLAYER, REFEREE
-from whodunk.vision.detection.load import SHIPPED_FILE, load_detector, read_detector
+from whodunk.vision.detection.load import GRAPH_FILE, SHIPPED_FILE, load_detector
 from whodunk.vision.detection.settings import DetectSettings
 from whodunk.vision.detection.training.labels import read_labels
+from whodunk.vision.layers import Planar
+from whodunk.vision.runtime import in_openvino
 from whodunk.vision.track_table import track_video
+from whodunk.vision.weightfile import load_network
 
 
 @pytest.fixture(scope="module")
@@ -28,15 +33,21 @@ def test_the_weights_are_under_5_mb():
     assert finder.SHIPPED_FILE.stat().st_size < 1_000_000
 
 
-@torch.inference_mode()
-def test_folding_the_norms_changes_no_output():
-    images = torch.rand(1, 3, 96, 160, generator=torch.Generator().manual_seed(0)) * 255
-    plain, folded = (
-        read_detector(SHIPPED_FILE).eval(),
-        load_detector(DetectSettings()).network.cpu(),
-    )
-    assert not any(isinstance(module, torch.nn.BatchNorm2d) for module in folded.modules())
-    torch.testing.assert_close(folded.dense(images), plain.dense(images), atol=0.01, rtol=1e-4)
+@pytest.mark.parametrize("shape", [(96, 160), (130, 75)])
+def test_the_exported_graphs_compute_what_the_modules_do(shape):
+    """If not, run `make generate`."""
+    noise = np.random.default_rng(0).integers(0, 256, (1, 12, 20, 9), np.uint8)
+    stacks = noise.repeat(11, 1).repeat(8, 2)[:, : shape[0], : shape[1]].copy()
+    ball = load_network(finder.SHIPPED_FILE, "ball finder", BallNetwork())
+    with torch.inference_mode():
+        heatmap = ball(torch.from_numpy(stacks))
+        boxes, scores, kinds = Planar(read_detector(SHIPPED_FILE))(torch.tensor(stacks[..., :3]))
+    (found,) = in_openvino(finder.GRAPH_FILE, finder.SHIPPED_FILE, "ball finder")(stacks)
+    assert np.abs(found - heatmap.numpy()).mean() < 0.05 * heatmap.std()
+    found = in_openvino(GRAPH_FILE, SHIPPED_FILE, "detector")(stacks[..., :3].copy())
+    assert np.median(np.abs(found[0] - boxes.numpy())) < 0.5
+    assert np.corrcoef(np.log(found[1][0]), scores[0].log())[0, 1] > 0.99
+    np.testing.assert_array_equal(found[2], kinds)
 
 
 def test_a_blank_picture_has_no_candidates(find):

@@ -23,8 +23,9 @@ from whodunk.shipped.footage import training_split, unlabelled_videos
 from whodunk.shipped.settings import SAM, ShippedSettings
 from whodunk.shipped.stills import broadcast_frames, photos
 from whodunk.vision.detection.detr import Detr
+from whodunk.vision.detection.files import read_detector, save_detector
 from whodunk.vision.detection.kinds import PLAYER, REFEREE
-from whodunk.vision.detection.load import SHIPPED_FILE, load_detector, read_detector, save_detector
+from whodunk.vision.detection.load import SHIPPED_FILE, load_detector
 from whodunk.vision.detection.settings import DETR, DetectSettings
 from whodunk.vision.detection.small import SmallDetector
 from whodunk.vision.detection.training.augment import Source, Views

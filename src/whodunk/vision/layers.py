@@ -1,20 +1,33 @@
 """Building blocks of the small convolutional networks."""
 
-import itertools
+from typing import Any
 
-from torch import nn
-from torch.nn.utils import fuse_conv_bn_eval
+import torch
+from torch import Tensor, nn
+
+Found = tuple[Tensor, Tensor, Tensor]  # boxes [B, N, 4], scores [B, N], and kinds [B, N]
+
+
+class Planar(nn.Module):
+    """Lets a network that takes [B, 3, H, W] as floats take [B, H, W, 3] as bytes."""
+
+    def __init__(self, network: nn.Module) -> None:
+        super().__init__()
+        self.network = network
+
+    def forward(self, images: Tensor) -> Any:
+        return self.network(images.permute(0, 3, 1, 2).float())
+
+
+def standardise(images: Tensor) -> Tensor:
+    """RGB in 0-255 as networks that began on ImageNet expect it."""
+    mean, spread = (
+        images.new_tensor(rgb).view(3, 1, 1)
+        for rgb in ([123.675, 116.28, 103.53], [58.395, 57.12, 57.375])
+    )
+    return ((images - mean) / spread).contiguous(memory_format=torch.channels_last)
 
 
 def convolution(inputs: int, outputs: int, size: int = 3, stride: int = 1) -> nn.Module:
     layer = nn.Conv2d(inputs, outputs, size, stride, padding=size // 2, bias=False)
     return nn.Sequential(layer, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
-
-
-def fold_norms(network: nn.Module) -> None:
-    """Merge each batch norm into its convolution. That saves a fifth, and ends all training."""
-    for parent in list(network.eval().modules()):
-        for (name, layer), (after, norm) in itertools.pairwise(list(parent.named_children())):
-            if isinstance(layer, nn.Conv2d) and isinstance(norm, nn.BatchNorm2d):
-                setattr(parent, name, fuse_conv_bn_eval(layer, norm))
-                setattr(parent, after, getattr(norm, "act", nn.Identity()))  # timm's hold one

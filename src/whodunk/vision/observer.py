@@ -12,7 +12,7 @@ from whodunk.core.boxes import sizes
 from whodunk.core.parallel import side_by_side
 from whodunk.io.video.read import Video
 from whodunk.vision.ball.finder import load_ball_finder
-from whodunk.vision.ball.network import HEIGHT
+from whodunk.vision.ball.motion import HEIGHT
 from whodunk.vision.camera import rescaled
 from whodunk.vision.detection.load import load_detector
 from whodunk.vision.detection.settings import DetectSettings

@@ -1,27 +1,24 @@
 """The places in a frame that look like the ball."""
 
+from dataclasses import dataclass
 from pathlib import Path
 
 import cv2
 import numpy as np
-import torch
 
-from whodunk.core.hardware import autocast, device
-from whodunk.vision.ball.network import STRIDE, BallNetwork, aligned, motion_stack
+from whodunk.vision.ball.motion import STRIDE, aligned, motion_stack
 from whodunk.vision.frames import SampledFrame
-from whodunk.vision.layers import fold_norms
 from whodunk.vision.observations import MAX_BALLS
-from whodunk.vision.weightfile import load_network
+from whodunk.vision.runtime import Run, has_gpu, in_openvino, in_torch
 
 SHIPPED_FILE = Path(__file__).with_name("ball.safetensors")
+GRAPH_FILE = Path(__file__).with_name("ball.onnx")
 
 
+@dataclass(frozen=True)
 class BallFinder:
-    def __init__(self, network: BallNetwork) -> None:
-        fold_norms(network)
-        self.network = network.to(device(), memory_format=torch.channels_last)  # type: ignore[call-overload]
+    run: Run  # of a `BallNetwork`
 
-    @torch.inference_mode()
     def __call__(
         self, before: SampledFrame, frame: SampledFrame, after: SampledFrame
     ) -> np.ndarray:
@@ -31,13 +28,17 @@ class BallFinder:
             aligned(other.image, frame.camera @ np.linalg.inv(other.camera), size)
             for other in (before, after)
         )
-        stack = torch.from_numpy(motion_stack(first, frame.image, last)).to(device())
-        with autocast():
-            return _peaks(self.network(stack[None])[0].sigmoid().cpu().numpy())
+        (logits,) = self.run(motion_stack(first, frame.image, last)[None])
+        return _peaks(1 / (1 + np.exp(np.minimum(-logits[0], 50))))
 
 
 def load_ball_finder(path: str | Path = SHIPPED_FILE) -> BallFinder:
-    return BallFinder(load_network(path, "ball finder", BallNetwork()))
+    if not has_gpu():
+        return BallFinder(in_openvino(GRAPH_FILE, path, "ball finder"))
+    from whodunk.vision.ball.network import BallNetwork
+    from whodunk.vision.weightfile import load_network
+
+    return BallFinder(in_torch(load_network(path, "ball finder", BallNetwork())))
 
 
 def _peaks(heatmap: np.ndarray) -> np.ndarray:

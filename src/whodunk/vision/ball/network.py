@@ -4,16 +4,11 @@ Heatmaps from consecutive frames follow TrackNet (Huang et al., 2019) and WASB (
 2023). Here the camera's motion is removed first, so that only what moves in the arena differs.
 """
 
-import cv2
-import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate
 
 from whodunk.vision.layers import convolution
-
-HEIGHT = 400  # of the frames that it sees, in which a wide shot's ball is about 10 pixels across
-STRIDE = 4
 
 
 class BallNetwork(nn.Module):
@@ -40,12 +35,3 @@ class BallNetwork(nn.Module):
         middle = self.middle(fine)
         middle = self.up(middle + interpolate(self.coarse(middle), middle.shape[2:]))
         return self.head(fine + interpolate(middle, fine.shape[2:]))[:, 0].float()
-
-
-def motion_stack(before: np.ndarray, image: np.ndarray, after: np.ndarray) -> np.ndarray:
-    """[H, W, 9]: an RGB frame, and its absolute differences to two that are aligned with it."""
-    return cv2.merge([image, cv2.absdiff(image, before), cv2.absdiff(image, after)])
-
-
-def aligned(image: np.ndarray, matrix: np.ndarray, size: tuple[int, int]) -> np.ndarray:
-    return cv2.warpAffine(image, matrix[:2], size, borderMode=cv2.BORDER_REPLICATE)

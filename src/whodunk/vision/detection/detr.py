@@ -8,8 +8,8 @@ from torch import Tensor, nn
 from torchvision.ops import box_convert
 
 from whodunk.errors import UserError
-from whodunk.vision.detection.detector import Found, standardise
 from whodunk.vision.detection.kinds import PLAYER, kind_of
+from whodunk.vision.layers import Found, standardise
 
 
 class Detr(nn.Module):

@@ -2,39 +2,31 @@
 
 from pathlib import Path
 
-from torch import nn
-
 from whodunk.io.modelfile import read_header
 from whodunk.io.weights import locate_weights
-from whodunk.vision.detection.detector import Detector
-from whodunk.vision.detection.detr import Detr
-from whodunk.vision.detection.rcnn import FasterRcnn
+from whodunk.vision.detection.detector import SAME_PERSON_IOU, Detector
 from whodunk.vision.detection.settings import SHIPPED, DetectSettings
-from whodunk.vision.detection.small import SmallDetector
-from whodunk.vision.layers import fold_norms
-from whodunk.vision.weightfile import load_network, save_network
+from whodunk.vision.runtime import Run, has_gpu, in_openvino, in_torch
 
 SHIPPED_FILE = Path(__file__).parent / "weights" / "basketball.safetensors"
+GRAPH_FILE = Path(__file__).with_name("small.onnx")
+SMALL_IOU = 0.6  # for suppression: the small detector boxes each person from many cells
+GPU_BATCH = 32
 
 
 def load_detector(settings: DetectSettings) -> Detector:
-    network: nn.Module
-    if settings.model == SHIPPED:
-        network = read_detector(SHIPPED_FILE)
-    elif settings.model.endswith(".safetensors"):
-        network = read_detector(Path(settings.model).expanduser())
-    else:
-        network = Detr(locate_weights(settings.model))
-    if isinstance(network, SmallDetector):
-        fold_norms(network)
-    return Detector(network, settings.height)
+    path = SHIPPED_FILE if settings.model == SHIPPED else Path(settings.model).expanduser()
+    is_small = path.suffix == ".safetensors" and not read_header(path).get("rcnn_backbone")
+    if is_small and not has_gpu():
+        return Detector(in_openvino(GRAPH_FILE, path, "detector"), settings.height, SMALL_IOU)
+    run, max_iou = _in_torch(path, settings.model), SMALL_IOU if is_small else SAME_PERSON_IOU
+    return Detector(run, settings.height, max_iou, GPU_BATCH if has_gpu() else 1)
 
 
-def save_detector(path: str | Path, network: SmallDetector | FasterRcnn) -> None:
-    backbone = network.architecture if isinstance(network, FasterRcnn) else None
-    save_network(path, "detector", network, {"rcnn_backbone": backbone})
+def _in_torch(path: Path, name: str) -> Run:
+    from whodunk.vision.detection.detr import Detr
+    from whodunk.vision.detection.files import read_detector
+    from whodunk.vision.layers import Planar
 
-
-def read_detector(path: Path) -> SmallDetector | FasterRcnn:
-    backbone = read_header(path).get("rcnn_backbone")
-    return load_network(path, "detector", FasterRcnn(backbone) if backbone else SmallDetector())
+    is_file = path.suffix == ".safetensors"
+    return in_torch(Planar(read_detector(path) if is_file else Detr(locate_weights(name))))

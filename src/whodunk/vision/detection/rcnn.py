@@ -11,8 +11,9 @@ from torchvision.models.detection.transform import GeneralizedRCNNTransform
 from torchvision.ops import FeaturePyramidNetwork, MultiScaleRoIAlign
 
 from whodunk.errors import UserError
-from whodunk.vision.detection.detector import MIN_SCORE, Found, standardise
+from whodunk.vision.detection.detector import MIN_SCORE
 from whodunk.vision.detection.kinds import KINDS
+from whodunk.vision.layers import Found, standardise
 
 LEVELS = ["8", "16", "32"]  # by stride
 ANCHOR_SIZES = (16, 28, 48), (64, 88, 120), (160, 240, 360)

@@ -3,16 +3,12 @@
 import torch
 from torch import Tensor, nn
 from torch.nn.functional import interpolate, pad
-from torchvision.ops import batched_nms
 
-from whodunk.vision.detection.detector import Found, standardise
 from whodunk.vision.detection.kinds import KINDS
-from whodunk.vision.layers import convolution
+from whodunk.vision.layers import Found, convolution, standardise
 
 STRIDE = 8
 LEVELS = {2: 40, 4: 112, 5: 160}  # the stages that end at strides 8, 16 and 32, and their widths
-MAX_FOUND = 150  # of each kind, doubles included
-SAME_THING_IOU = 0.6, 0.2, 0.2, 0.6  # by kind: only people stand in tangles
 
 
 class SmallDetector(nn.Module):
@@ -32,17 +28,15 @@ class SmallDetector(nn.Module):
 
     def forward(self, images: Tensor) -> Found:
         boxes, logits, _ = self.dense(images)
-        best, cells = logits.topk(min(MAX_FOUND, logits.shape[2]))
-        boxes, scores = boxes.take_along_dim(cells[..., None], 2), best.sigmoid()
-        for kind, most_overlap in enumerate(SAME_THING_IOU):
-            scores[:, kind] = _suppressed(boxes[:, kind], scores[:, kind], most_overlap)
-        kinds = torch.arange(len(KINDS))[:, None].expand_as(scores)
-        return boxes.flatten(1, 2), scores.flatten(1), kinds.flatten(1)
+        kinds = torch.arange(len(KINDS), device=logits.device)[:, None].expand_as(logits)
+        return boxes.flatten(1, 2), logits.sigmoid().flatten(1), kinds.flatten(1)
 
     def dense(self, images: Tensor) -> tuple[Tensor, Tensor, Tensor]:
         """Boxes [B, kinds, cells, 4], logits [B, kinds, cells], and their places [cells, 2]."""
         height, width = images.shape[2:]
-        x = self.stem(standardise(pad(images, (0, -width % 32, 0, -height % 32))))
+        x = self.stem(
+            standardise(pad(images, (0, 31 - (width - 1) % 32, 0, 31 - (height - 1) % 32)))
+        )
         maps = []
         for number, stage in enumerate(self.stages):
             x = stage(x)
@@ -55,14 +49,8 @@ class SmallDetector(nn.Module):
         with torch.autocast(x.device.type, enabled=False):  # bf16 would round boxes and tie scores
             x = self.head[-1](x.float())
         axes = [STRIDE * (torch.arange(side, device=x.device) + 0.5) for side in x.shape[2:]]
-        places = torch.cartesian_prod(*axes).flip(1)
-        logits, sides = x.flatten(2).tensor_split([len(KINDS)], dim=1)
-        reach = 3 * STRIDE * sides.unflatten(1, (len(KINDS), 4)).mT.clamp(max=5).exp()
+        places = torch.stack(torch.meshgrid(*axes, indexing="ij")[::-1], -1).flatten(0, 1)
+        logits, sides = x[:, : len(KINDS)].flatten(2), x[:, len(KINDS) :]
+        sides = sides.reshape(x.shape[0], len(KINDS), 4, -1).transpose(2, 3)
+        reach = 3 * STRIDE * sides.clamp(max=5).exp()
         return torch.cat([places - reach[..., :2], places + reach[..., 2:]], -1), logits, places
-
-
-def _suppressed(boxes: Tensor, scores: Tensor, most_overlap: float) -> Tensor:
-    """Scores [B, N], with 0 for each box that non-maximum suppression removes."""
-    pictures = torch.arange(len(boxes), device=boxes.device).repeat_interleave(boxes.shape[1])
-    kept = batched_nms(boxes.flatten(0, 1), scores.flatten(), pictures, most_overlap)
-    return torch.zeros_like(scores).put(kept, scores.take(kept))

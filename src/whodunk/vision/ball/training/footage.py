@@ -8,7 +8,7 @@ import numpy as np
 
 from whodunk.io.images import decode, encode
 from whodunk.io.video.read import Video
-from whodunk.vision.ball.network import HEIGHT
+from whodunk.vision.ball.motion import HEIGHT
 from whodunk.vision.frames import SampledFrame, sample_frames
 
 INTERVAL_S = 1 / 30

@@ -8,7 +8,7 @@ from torch.utils.data import Dataset
 
 from whodunk.core.boxes import transform
 from whodunk.io.images import decode, encode
-from whodunk.vision.ball.network import STRIDE, aligned, motion_stack
+from whodunk.vision.ball.motion import STRIDE, aligned, motion_stack
 from whodunk.vision.ball.training.footage import MarkedVideo
 from whodunk.vision.ball.training.synthetic import paste_ball
 from whodunk.vision.frames import SampledFrame

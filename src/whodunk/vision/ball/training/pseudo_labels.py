@@ -5,7 +5,7 @@ import pandas as pd
 
 from whodunk.core.boxes import transform
 from whodunk.vision.ball.finder import BallFinder
-from whodunk.vision.ball.network import HEIGHT
+from whodunk.vision.ball.motion import HEIGHT
 from whodunk.vision.ball.path import link_ball, on_path
 from whodunk.vision.ball.training.footage import MarkedVideo
 from whodunk.vision.frames import with_neighbours

@@ -20,6 +20,7 @@ from whodunk.vision.ball.training.footage import MarkedVideo
 from whodunk.vision.ball.training.patches import LABEL, Patches
 from whodunk.vision.ball.training.pseudo_labels import STEP, pseudo_label
 from whodunk.vision.fit import Schedule, fit, quality_focal_loss
+from whodunk.vision.runtime import in_torch
 
 
 class Round(NamedTuple):
@@ -53,7 +54,7 @@ def train_ball(
     labels = marks = _as_labels(videos, [video.marks for video in videos], MARKED_SHARE)
 
     def next_labels(labels: np.ndarray, relabels: bool) -> dict[str, np.ndarray]:
-        finder = BallFinder(copy.deepcopy(network))
+        finder = BallFinder(in_torch(copy.deepcopy(network)))
         if relabels:
             found = [
                 pseudo_label(finder, v) for v in progress(videos, len(videos), "videos labelled")

@@ -14,9 +14,9 @@ import torch
 
 from whodunk.core.boxes import area, centres, intersection, iou, sizes
 from whodunk.core.hardware import device
-from whodunk.vision.detection.detector import standardise
 from whodunk.vision.detection.kinds import PLAYER
 from whodunk.vision.detection.training.example import Example, rows_of
+from whodunk.vision.layers import standardise
 
 SIDE = 256  # of the crop that SAM sees. Its own 1,024 gives no better masks of so small a person.
 MAX_PASTED = 3

@@ -14,7 +14,8 @@ from scipy.optimize import linear_sum_assignment
 from torchvision.ops import nms
 
 from whodunk.core.boxes import area, intersection, iou, sizes
-from whodunk.vision.detection.detector import SAME_PERSON_IOU, Detections, scaled_batch
+from whodunk.core.hardware import device
+from whodunk.vision.detection.detector import SAME_PERSON_IOU, Detections, scaled
 from whodunk.vision.detection.detr import Detr
 from whodunk.vision.detection.kinds import BALL, BASKET, KINDS, PLAYER, REFEREE
 from whodunk.vision.detection.training.example import HEIGHT, Example, rows_of
@@ -34,9 +35,8 @@ class People:
 
 @torch.inference_mode()
 def find_people(detr: Detr, image: np.ndarray) -> People:
-    boxes, probabilities, embeddings = (
-        a[0].cpu() for a in detr.queries(scaled_batch([image], HEIGHT))
-    )
+    batch = torch.from_numpy(scaled(image, HEIGHT)).to(device()).permute(2, 0, 1)[None].float()
+    boxes, probabilities, embeddings = (a[0].cpu() for a in detr.queries(batch))
     scores = probabilities[:, [i for i, kind in detr.kinds.items() if kind == PLAYER]].sum(1)
     kept = nms(boxes, scores, SAME_PERSON_IOU)
     kept = kept[scores[kept] > 0.1]

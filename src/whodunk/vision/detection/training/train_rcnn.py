@@ -10,7 +10,7 @@ from safetensors.torch import load_file
 
 from whodunk.errors import UserError, raise_together
 from whodunk.io.weights import locate_weights
-from whodunk.vision.detection.load import save_detector
+from whodunk.vision.detection.files import save_detector
 from whodunk.vision.detection.rcnn import FasterRcnn
 from whodunk.vision.detection.settings import TrainingSettings
 from whodunk.vision.detection.training.augment import MAX_ROWS, Source, Views
