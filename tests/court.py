@@ -28,6 +28,8 @@ SHOTS = pd.DataFrame(
         "action": ["three-point", "dunk", "dunk"],
         "player": [PLAYER, "Luka Dončić", "Luka Dončić"],
         "team": "LAL",
+        "period": 1,
+        "clock_s": [600.0, 590.0, 45.3],
         "made": [True, False, True],
         "wanted": True,
         "uncertain": False,

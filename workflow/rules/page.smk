@@ -2,6 +2,7 @@
 
 MADE = [Path(target) for target in TARGETS]
 HAS_PREDICTIONS = R / "predictions.csv" in MADE
+HAS_RUNS = HAS_PREDICTIONS and not CONFIG.model
 TARGETS += [R / "report.html"]
 
 
@@ -15,9 +16,13 @@ rule render_page:
         events=R / "events.csv" if R / "events.csv" in MADE else [],
         predictions=R / "predictions.csv" if HAS_PREDICTIONS else [],
         frames=per_game("frames") if HAS_PREDICTIONS else [],
+        candidates=per_game("candidates") if HAS_PREDICTIONS else [],
         truth=per_game("truth") if HAS_PREDICTIONS else [],
+        runs=R / "scores/runs.csv" if HAS_RUNS else [],
+        plan=R / "grounding/plan.json" if HAS_RUNS else [],
     output:
         report(R / "report.html", caption="../report/page.rst", category="Overview"),
+        R / "headline.txt",
     log:
         R / "logs/render_page.log",
     conda:

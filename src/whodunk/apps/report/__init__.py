@@ -1,1 +1,1 @@
-"""Tables, figures and pages."""
+"""The page that a run ends with, and the sentences that it opens with."""

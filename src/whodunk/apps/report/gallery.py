@@ -1,81 +1,150 @@
-"""The report's clips. Their pictures share one budget, so the page stays small at any size."""
+"""The report's clips: whom to box, how the model did, and pictures within the page's limits."""
 
-import base64
 import io
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from PIL import Image
 
-from whodunk.core.boxes import CORNERS
+from whodunk.apps.report.pictures import close_ups, crops_round, wide_view
+from whodunk.core.boxes import CORNERS, iou
 from whodunk.grounding.targets import HIT_IOU
 from whodunk.io import store
 
-MAX_PICTURES = 1200
-PICTURE_PX = (384, 216)
+MAX_PICTURED = 1000  # clips with pictures inside the page
+MAX_CLOSE_UPS = 1800  # beyond which only one frame of each clip has a close-up
+UNSURE = 0.5  # a box's confidence
+RIGHT, WRONG_CHOICE, UNDETECTED = "right", "wrong choice", "detector's miss"
+
+
+@dataclass(frozen=True)
+class Clip:
+    """The arrays have a row a sampled frame, and NaN where there is no value."""
+
+    name: str
+    size: np.ndarray
+    speed: float
+    release: int
+    predicted: np.ndarray
+    confidence: float
+    attention: np.ndarray
+    truth: np.ndarray
+    annotated: np.ndarray
+    verdicts: np.ndarray  # of the model's box, or "" without a true one
+
+    @property
+    def verdict(self) -> str:
+        """Right where most boxed frames are, and else the commoner fault."""
+        judged = self.verdicts[self.verdicts != ""].tolist()
+        if judged.count(RIGHT) > len(judged) / 2:
+            return RIGHT
+        return max(WRONG_CHOICE, UNDETECTED, key=judged.count) if judged else ""
+
+    @property
+    def state(self) -> str:
+        """Of the box that is shown, for a reader who wants the play and not the model."""
+        if self.annotated.any():
+            return "confirmed" if self.verdict == RIGHT else "corrected"
+        if np.isnan(self.predicted).all():
+            return "no box"
+        return "unsure" if self.confidence < UNSURE else ""
+
+    @property
+    def standing(self) -> np.ndarray:
+        """The frames in which boxes.csv does not overrule the model."""
+        return ~self.annotated & (self.state != "corrected")
+
+    @property
+    def actor(self) -> np.ndarray:
+        return np.where(self.standing[:, None], self.predicted, self.truth)
+
+
+@dataclass(frozen=True)
+class Card:
+    clip: Clip
+    stem: str  # of its video and its strip of frames, from the results folder
+    poster: int  # the frame that is shown first
+    crops: np.ndarray | None  # of the close-ups, unless nobody is boxed
+    wide: str = ""  # the poster, unless the page is full
+    close: str = ""
+    close_frames: Sequence[int] = ()
+
+    @property
+    def frames(self) -> dict[str, Any]:
+        """What the page's script needs to step through the clip."""
+        clip = self.clip
+        return {
+            "poster": self.poster,
+            "speed": clip.speed,
+            "predicted": _listed(clip.predicted),
+            "truth": _listed(clip.truth),
+            "crops": None if self.crops is None else self.crops.tolist(),
+            "standing": clip.standing.astype(int).tolist(),
+            "attention": np.nan_to_num(clip.attention).tolist(),
+            "verdicts": clip.verdicts.tolist(),
+            "stepped": len(self.close_frames) == len(clip.truth),
+        }
 
 
 def gallery(
-    predictions: pd.DataFrame, frame_files: Sequence[str], truth_files: Sequence[str]
-) -> dict[str, Any]:
-    """Test clips come first, and are the last to lose their pictures."""
-    clips = predictions.drop_duplicates("clip").sort_values("split", kind="stable")["clip"]
-    each = max(MAX_PICTURES // max(len(clips), 1), 1)
-    allowed = dict.fromkeys(clips.iloc[:MAX_PICTURES], each)
-    rows = dict(list(predictions.groupby("clip")))
-    cards = {
-        card["name"]: card
-        for files in zip(frame_files, truth_files, strict=True)
-        for card in _cards(*files, rows, allowed)
-    }
-    return {"cards": [cards[name] for name in clips], "hit_iou": HIT_IOU}
+    predictions: pd.DataFrame,
+    frame_files: Sequence[str],
+    candidate_files: Sequence[str],
+    truth_files: Sequence[str],
+) -> dict[str, Card]:
+    """By clip. Test clips are the last to lose their pictures."""
+    names = predictions.drop_duplicates("clip").sort_values("split", kind="stable")["clip"]
+    pictured, every_frame = set(names.iloc[:MAX_PICTURED]), len(predictions) <= MAX_CLOSE_UPS
+    rows, cards = predictions.groupby("clip").indices, {}
+    for frames, *others in zip(frame_files, candidate_files, truth_files, strict=True):
+        with store.read(frames, "frames") as file:
+            own = [predictions.iloc[rows[name]] for name in file["clips/clip"].asstr()[()]]
+            for row, clip in enumerate(_clips(own, file["sizes"][()], *others)):
+                jpegs = file["jpeg"][row] if clip.name in pictured else None
+                cards[clip.name] = _card(
+                    clip, f"clips/{Path(frames).stem}/{clip.name}", jpegs, every_frame
+                )
+    return cards
 
 
-def embedded(image: Image.Image, quality: int) -> str:
-    data = io.BytesIO()
-    image.convert("RGB").save(data, "WEBP", quality=quality, method=2)
-    return f"data:image/webp;base64,{base64.b64encode(data.getvalue()).decode()}"
-
-
-def _cards(
-    frames_path: str, truth_path: str, predictions: dict[Any, pd.DataFrame], allowed: dict[str, int]
-) -> Iterator[dict[str, Any]]:
+def _clips(
+    predictions: list[pd.DataFrame], sizes: np.ndarray, candidates_path: str, truth_path: str
+) -> Iterator[Clip]:
     with store.read(truth_path, "truth") as file:
-        truth = file["boxes"][()]
-    with store.read(frames_path, "frames") as file:
-        for row, about in enumerate(store.read_table(file, "clips").itertuples()):
-            rows = predictions[about.clip]
-            release = int(np.abs(rows.time_s.to_numpy() - about.time_s).argmin())
-            shown = _spread(len(rows), release, allowed.get(about.clip, 0))
-            yield {
-                **{name: getattr(about, name) for name in ("game", "split", "action", "player")},
-                "name": about.clip,
-                "size": file["sizes"][row].tolist(),
-                "release": release,
-                "pictures": {frame: _thumbnail(file["jpeg"][row, frame]) for frame in shown},
-                "predicted": _listed(rows[CORNERS].to_numpy()),
-                "truth": _listed(truth[row]),
-                **{
-                    name: [None if np.isnan(value) else value for value in rows[name]]
-                    for name in ("score", "attention", "iou")
-                },
-            }
+        truth, annotated = file["boxes"][()], file["annotated"][()]
+    with store.read(candidates_path, "candidates") as file:
+        fits = (iou(file["boxes"][()], truth[:, :, None]) > HIT_IOU) & file["mask"][()]
+    for row, frames in enumerate(predictions):
+        cases = [np.isnan(truth[row, :, 0]), frames.iou > HIT_IOU, fits[row].any(-1)]
+        yield Clip(
+            name=frames["clip"].iloc[0],
+            size=sizes[row],
+            speed=float(frames.speed.iloc[0]),
+            release=int((frames.time_s - frames.event_s).abs().argmin()),
+            predicted=frames[CORNERS].to_numpy(float),
+            confidence=frames.confidence.max(),
+            attention=frames.attention.to_numpy(float),
+            truth=truth[row],
+            annotated=annotated[row],
+            verdicts=np.select(cases, ["", RIGHT, WRONG_CHOICE], UNDETECTED),
+        )
 
 
-def _spread(frames: int, release: int, count: int) -> list[int]:
-    """The release, and then whichever frame lies furthest from those already taken."""
-    taken = [release]
-    while len(taken) < min(count, frames):
-        taken.append(int(np.abs(np.arange(frames)[:, None] - taken).min(1).argmax()))
-    return taken[:count]
-
-
-def _thumbnail(jpeg: np.ndarray) -> str:
-    with Image.open(io.BytesIO(jpeg.tobytes())) as image:
-        image.thumbnail(PICTURE_PX, reducing_gap=1)  # decodes at a fraction of the size
-        return embedded(image, quality=45)
+def _card(clip: Clip, stem: str, jpegs: np.ndarray | None, every_frame: bool) -> Card:
+    """The poster is the frame nearest the release that shows the clip's verdict, or else a box."""
+    frames, boxed = np.arange(len(clip.truth)), ~np.isnan(clip.actor[:, 0])
+    poster = int(np.lexsort([abs(frames - clip.release), ~boxed, clip.verdicts != clip.verdict])[0])
+    crops = crops_round(clip.actor, poster, clip.size) if boxed.any() else None
+    if jpegs is None:
+        return Card(clip, stem, poster, crops)
+    shown = frames.tolist() if every_frame and crops is not None else [poster]
+    images = {frame: Image.open(io.BytesIO(jpegs[frame].tobytes())) for frame in shown}
+    close = "" if crops is None else close_ups(list(images.values()), crops[shown])
+    return Card(clip, stem, poster, crops, wide_view(images[poster]), close, shown)
 
 
 def _listed(boxes: np.ndarray) -> list[list[int] | None]:

@@ -2,6 +2,7 @@
 
 import importlib.metadata
 import platform
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,86 +11,110 @@ from typing import Any
 import jinja2
 import pandas as pd
 import yaml
-from PIL import Image
 
-from whodunk.apps.report.gallery import embedded, gallery
-from whodunk.apps.report.paper import beside_paper, learning_curves
+from whodunk.apps.report import gallery, headline, paper, pictures
+from whodunk.apps.report.accuracy import Accuracy
+from whodunk.apps.report.plays import by_player, read_plays, timestamp
+from whodunk.apps.report.studies import clock_plots, read_study
 from whodunk.io.csvfile import read_csv
 from whodunk.io.files import write_text
-from whodunk.io.table import Table
 
 PACKAGES = (
     *("whodunk", "snakemake", "torch", "torchvision", "timm", "transformers", "onnxruntime"),
     *("rapidocr", "av", "opencv-python-headless", "numpy", "pandas", "h5py"),
 )
-MAX_FIGURES = 40
-MAX_FIGURE_PX = 1600
-PLAY_COLUMNS = ["game", "play_id", "video", "time_s", "action", "player", "status", "reason"]
+# Named here, so that an edit of one makes the page again.
+TEMPLATES = (
+    *("page.html", "parts.html", "players.html", "clips.html", "plays.html", "grounding.html"),
+    *("tubes.html", "page.css", "filters.js", "viewer.js"),
+)
+TUBE_COMPARISON = "tubes_table4"
 
 
 @dataclass(frozen=True)
 class Results:
-    """The files of a run. Any may be missing, but predictions need their frames and truth."""
+    """The files of a run. Those from `events` to `truth` come together, as do `runs` and `plan`."""
 
     scores: Sequence[str] = ()
     figures: Sequence[str] = ()
     events: str | None = None
     predictions: str | None = None
     frames: Sequence[str] = ()
+    candidates: Sequence[str] = ()
     truth: Sequence[str] = ()
+    runs: str | None = None
+    plan: str | None = None
 
 
 def write_page(path: str | Path, results: Results, data: str, settings: Mapping[str, Any]) -> None:
-    tables = {Path(file).stem: Table.load(file) for file in results.scores}
-    curves = learning_curves(tables)
-    # Figures of single games lie in folders of their own, and are the first to be left out.
-    files = sorted(map(Path, results.figures), key=lambda file: len(file.parts))
-    figures = {_title(file): _figure(file) for file in files[:MAX_FIGURES]}
-    predictions = read_csv(results.predictions) if results.predictions else None
-    pages = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).parent),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
+    """Also leaves the page's first sentences beside it, for `headline`."""
+    event, actor = ("shot", "shooter") if settings["sport"] == "basketball" else ("event", "actor")
+    tubes = read_study(results.scores, results.figures, tubes=True)
+    parts: dict[str, Any] = {"plays": None, "accuracy": None, "is_study": False}
+    sentences = {}
+    if results.events and results.predictions:
+        parts = _footage(results, read_plays(results.events), read_csv(results.predictions))
+        sentences["plays"] = headline.plays_sentence(parts["plays"], event)
+    if parts["accuracy"]:
+        sentences["grounding"] = headline.accuracy_sentence(parts["accuracy"], actor)
+    if TUBE_COMPARISON in tubes.tables:
+        sentences["tubes"] = headline.tubes_sentence(tubes.tables[TUBE_COMPARISON])
+    order = (
+        ["grounding", "tubes", "plays"] if parts["is_study"] else ["plays", "tubes", "grounding"]
     )
-    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
-    page = pages.get_template("page.html").render(
-        style="page.css",
-        script="page.js",
+    opening = [sentences[name] for name in order if name in sentences][:2]
+    page = _template().render(
+        **parts,
         data=data,
-        tables={name: beside_paper(name, table) for name, table in tables.items()},
-        curves=curves and embedded(curves, quality=90),
-        figures=figures,
-        figures_left_out=len(files) - len(figures),
-        plays=_plays(read_csv(results.events)) if results.events else None,
-        clips=None if predictions is None else gallery(predictions, results.frames, results.truth),
+        event=event,
+        actor=actor,
+        opening=opening,
+        sentences=sentences,
+        grounding=read_study(results.scores, results.figures, tubes=False),
+        tubes=tubes,
+        is_trained=bool(results.runs),
         versions=_versions(),
         seed=settings["seed"],
         settings=yaml.safe_dump(dict(settings), sort_keys=False, allow_unicode=True),
     )
     write_text(path, page)
+    write_text(Path(path).with_name(headline.HEADLINE_FILE), " ".join(opening) + "\n")
 
 
-def _title(figure: Path) -> str:
-    return figure.name if figure.parent.name == "figures" else f"{figure.parent.name}/{figure.name}"
-
-
-def _figure(path: Path) -> str:
-    with Image.open(path) as image:
-        image.thumbnail((MAX_FIGURE_PX, 2 * MAX_FIGURE_PX))
-        return embedded(image, quality=80)
-
-
-def _plays(events: pd.DataFrame) -> dict[str, Any]:
-    kept = events.status == "kept"
-    by_class = pd.crosstab(events.action, events.split.where(kept, "dropped"))
+def _footage(results: Results, plays: pd.DataFrame, predictions: pd.DataFrame) -> dict[str, Any]:
+    cards = gallery.gallery(predictions, results.frames, results.candidates, results.truth)
+    accuracy = None
+    if results.runs and results.plan:
+        accuracy = Accuracy.read(results.runs, results.plan, predictions)
+    is_described = bool((plays.who != "").any() or plays.made.notna().any())
+    # A few boxes among named plays are an analyst's corrections, and no fair test of the model.
+    is_boxed = 2 * sum(card.clip.annotated.any() for card in cards.values()) >= len(cards)
+    unseen = set(plays["clip"][plays.split == "test"] if results.runs else cards)
+    verdicts = [card.clip.verdict for name, card in cards.items() if name in unseen]
     return {
-        "kept": int(kept.sum()),
-        "dropped": int((~kept).sum()),
-        "by_class": by_class.reindex(columns=["train", "test", "dropped"], fill_value=0),
-        "reasons": events.reason[~kept].value_counts().to_dict(),
-        "columns": PLAY_COLUMNS,
-        "rows": events[PLAY_COLUMNS].round(2).astype(object).fillna("").to_numpy().tolist(),
+        "faults": Counter(filter(None, verdicts)),
+        "plays": plays,
+        "players": by_player(plays) if is_described else pd.DataFrame(),
+        "cards": cards,
+        "clock_plots": clock_plots(results.figures),
+        "accuracy": accuracy,
+        "is_boxed": is_boxed,
+        "is_study": bool(accuracy) and (is_boxed or not is_described),
     }
+
+
+def _template() -> jinja2.Template:
+    folder = Path(__file__).with_name("templates")
+    pages = jinja2.Environment(
+        loader=jinja2.DictLoader({name: (folder / name).read_text("utf-8") for name in TEMPLATES}),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        lstrip_blocks=True,
+    )
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    pages.filters.update(counted=headline.counted, timestamp=timestamp, embedded=pictures.embedded)
+    pages.globals.update(paper=paper, limits=gallery, PUBLISHED=headline.PUBLISHED)
+    return pages.get_template("page.html")
 
 
 def _versions() -> dict[str, str]:

@@ -1,0 +1,89 @@
+"""The run's plays in game order, why some were dropped, and shots and makes by player."""
+
+import re
+
+import numpy as np
+import pandas as pd
+
+from whodunk.core.actions import in_order
+from whodunk.grounding.events import SAME_SHOT_S
+from whodunk.io.csvfile import read_csv
+from whodunk.project.sports import BUILT_IN_ACTIONS
+
+NUMBER = re.compile(r"\b\d+(?:[.:]\d+)*\b")
+OVERTIME = 100  # puts a period typed as OT or OT2 after the numbered ones
+
+
+def read_plays(path: str) -> pd.DataFrame:
+    """results/events.csv in game order, with the words that the page shows for each play."""
+    events = read_csv(path)
+    number = ("#" + events.number).where(events.number != "", "")
+    period = events.period.astype("string").fillna("").str.removesuffix(".0")
+    plays = events.assign(
+        period=period,
+        who=events.player.where(events.player != "", number),
+        when=(period.str.replace(r"^(\d+)$", r"P\1", regex=True) + " " + events.clock).str.strip(),
+        outcome=events.made.map({1: "made", 0: "missed"}).fillna(""),
+        cause=_causes(events.reason),
+    )
+    return _in_game_order(plays)
+
+
+def timestamp(time_s: float) -> str:
+    """As a video player shows it."""
+    minutes, seconds = divmod(round(time_s, 1), 60)
+    hours, minutes = divmod(int(minutes), 60)
+    return f"{hours}:{minutes:02}:{seconds:04.1f}" if hours else f"{minutes}:{seconds:04.1f}"
+
+
+def by_player(plays: pd.DataFrame) -> pd.DataFrame:
+    """Rows by `who` and `team`. A logged shot counts whether or not it has a clip."""
+    shots = plays[(plays.status == "kept") | ((plays.source == "log") & ~_replaced(plays))]
+    marks = {"made": shots.made == 1, "missed": shots.made == 0, "unknown": shots.made.isna()}
+    marked, players = pd.DataFrame({"shots": 1, **marks}), [shots.who, shots.team]
+    table, has_outcomes = marked.groupby(players).sum(), shots.made.notna().any()
+    if not has_outcomes:
+        table = table[["shots"]]
+    elif not table.unknown.any():
+        table = table.drop(columns="unknown")
+    for action in in_order(shots.action[shots.action != ""], BUILT_IN_ACTIONS):
+        counts = marked.mul(shots.action == action, axis=0).groupby(players).sum()
+        cells = _made_of_attempted(counts) if has_outcomes else counts.shots
+        table[f"{action} "] = cells.where(counts.shots > 0, "")  # a class may be named "made"
+    table["clips"] = (shots.status == "kept").groupby(players).sum()
+    is_named = table.index.get_level_values("who") != ""
+    return table.iloc[np.lexsort([-table.shots, table.clips == 0, ~is_named])]
+
+
+def _made_of_attempted(counts: pd.DataFrame) -> pd.Series:
+    """An unknown outcome must not read as a miss."""
+    made = counts.made.astype(str)
+    made = made.mask(counts.unknown > 0, ("≥" + made).mask(counts.made == 0, "?"))
+    return made + "/" + counts.shots.astype(str)
+
+
+def _replaced(plays: pd.DataFrame) -> pd.Series:
+    """Whether a row of events.csv stands for the same shot."""
+    typed = plays[(plays.source == "sheet") & (plays.status == "kept")]
+    pairs = plays[["video", "time_s"]].reset_index().merge(typed[["video", "time_s"]], on="video")
+    near = pairs["index"][(pairs.time_s_x - pairs.time_s_y).abs() < SAME_SHOT_S]
+    return plays.index.to_series().isin(near)
+
+
+def _causes(reasons: pd.Series) -> pd.Series:
+    """Reasons that differ only in their numbers are one."""
+    general = reasons.str.replace(NUMBER, "…", regex=True)
+    return general.where(reasons.groupby(general).transform("nunique") > 1, reasons)
+
+
+def _in_game_order(plays: pd.DataFrame) -> pd.DataFrame:
+    """By period and clock. A clip without them stays behind the one before it in the footage."""
+    period = plays.period.str.extract(r"(\d+)")[0].astype(float)
+    period = period.mask(plays.period.str.contains("OT", case=False), OVERTIME + period.fillna(1))
+    clock = plays.clock.str.extract(r"^(?:(\d+):)?(\d+(?:\.\d+)?)$").astype(float)
+    keys = pd.DataFrame({"period": period, "clock": -60 * clock[0].fillna(0) - clock[1]})
+    keys, kept = keys.where(keys.notna().all(axis=1)), plays.status == "kept"
+    keys[kept] = keys[kept].groupby(plays.game).ffill().fillna(-np.inf)
+    keys["game"] = pd.factorize(plays.game)[0]
+    order = keys.sort_values(["game", "period", "clock"]).index
+    return plays.loc[order].reset_index(drop=True)
