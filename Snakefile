@@ -28,6 +28,10 @@ onstart:
     start_run()
 
 
+onsuccess:
+    note_success()
+
+
 onerror:
     explain_failures()
 

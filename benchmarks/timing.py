@@ -11,11 +11,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from whodunk.project.launch import snakemake_command
+from whodunk.project.launch import snakemake_arguments
 
 REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 WHODUNK = str(Path(sys.executable).with_name("whodunk"))
-LAUNCHERS = {"snakemake": snakemake_command([]), "whodunk": [WHODUNK, "run"]}
+LAUNCHERS = {
+    "snakemake": [sys.executable, "-m", "snakemake", *snakemake_arguments([])],
+    "whodunk": [WHODUNK, "run"],
+}
 
 
 @dataclass(frozen=True)

@@ -14,8 +14,9 @@ from whodunk.project.layers import ASSIGNMENTS_VARIABLE, Layers
 
 @pytest.fixture(autouse=True)
 def no_assignments(monkeypatch):
-    """`run` sets the variable, which must not reach later tests."""
+    """`run` sets the variables, which must not reach later tests."""
     monkeypatch.setenv(ASSIGNMENTS_VARIABLE, "[]")
+    monkeypatch.setenv(launch.CONSOLE_VARIABLE, "")
 
 
 @pytest.mark.parametrize(
@@ -34,7 +35,10 @@ def test_arguments_reach_snakemake_as_typed(monkeypatch, typed, added):
     monkeypatch.delenv("SNAKEMAKE_PROFILE", raising=False)
     monkeypatch.setattr(launch.os, "execv", lambda _, command: commands.append(command))
     CliRunner().invoke(app, ["run", *typed.split()])
-    assert commands[0][5:] == f"{added} {typed}".split()
+    CliRunner().invoke(app, ["run", "--snakemake-output", *typed.split()])
+    CliRunner().invoke(app, ["run", *typed.split(), "--snakemake-output"])
+    expected = f"{added} {typed}".split()
+    assert [commands[0][5:], commands[1][5:], commands[2][5:]] == [expected] * 3
 
 
 def test_a_config_file_is_read_before_snakemake_stumbles_on_it(tmp_path, monkeypatch):

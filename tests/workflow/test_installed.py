@@ -138,7 +138,7 @@ def whodunk(finished):
 def test_the_wheel_makes_a_table_where_paths_have_spaces(whodunk):
     overall = pd.read_csv(whodunk.folder / TABLE, index_col=0).loc["overall"]
     assert overall[["data", "training clips"]].tolist() == ["my season", 5]
-    said = whodunk("run", TABLE)
+    said = whodunk("run", TABLE, "--snakemake-output")
     assert "Nothing to be done" in said
     assert "site-packages/whodunk/packaged" in said
 
@@ -176,7 +176,13 @@ def test_a_broken_video_stops_only_its_own_game(whodunk):
     whodunk.delete(TABLE, *FRAMES)
     video = whodunk.folder / "videos/game-2.mp4"
     video.write_bytes(video.read_bytes()[:5000])
-    failure_first = ["--cores", "1", "--prioritize", "results/events/game-2.csv"]
+    failure_first = [
+        "--snakemake-output",
+        "--cores",
+        "1",
+        "--prioritize",
+        "results/events/game-2.csv",
+    ]
     said = whodunk(
         "run", TABLE, *FRAMES, *failure_first, "--omit-from", "detect_players", succeeds=False
     )
@@ -240,7 +246,7 @@ def test_forcing_and_deleting_touch_no_input(whodunk):
     assert len(before) == 8
     # The rules up to this file are those that read footage, sheets and replies.
     said = whodunk("run", "--forceall", "results/truth/game-1.h5")
-    assert all(f"rule {name}:" in said for name in ("fetch_plays", "cut_clips", "label_frames"))
+    assert all(name in said for name in ("Fetch plays", "Cut clips", "Label frames"))
     whodunk("run", "--delete-all-output")
     assert not whodunk.contents("results/**/*.h5", "results/tables/*", "results/plays/*")
     assert inputs() == before

@@ -3,12 +3,41 @@
 import signal
 from functools import partial
 
+from whodunk.project.console import Console
 from whodunk.project.guards import lock_results
 from whodunk.project.jobs import cause_of_failure
 from whodunk.project.shards import write_shards
+from whodunk.project.terminal import CONSOLE_VARIABLE
 from whodunk.core.runs import RUN_VARIABLE, begin_run, end_run
 
 MTIME_SLACK_S = 2  # archives and some file systems round modification times
+
+
+def open_console():
+    """Only `whodunk run` has one. Options that choose what Snakemake prints keep their effect."""
+    style, asked = os.environ.pop(CONSOLE_VARIABLE, ""), workflow.output_settings
+    if not (style and workflow.is_main_process) or asked.dryrun or asked.quiet:
+        return None
+    wants_more = asked.verbose or asked.printshellcmds or asked.debug_dag or asked.show_failed_logs
+    console = Console(logger, brief=style == "brief" and not wants_more)
+    if console.brief:
+        os.environ[CONSOLE_VARIABLE] = style  # for the jobs
+    atexit.register(console.finish, run_ending)
+    return console
+
+
+def run_ending():
+    from whodunk.apps.report.headline import headline
+
+    page = R / "report.html"
+    if not (page.exists() and any(str(page) in job.output for job in workflow.dag.jobs)):
+        return f"The results are in {R.absolute()}."
+    return f"\n{headline(R)}\nThe report is {page.absolute()}"
+
+
+def note_success():
+    if CONSOLE:
+        CONSOLE.succeeded = not workflow.remote_execution_settings.immediate_submit
 
 
 def start_run():
@@ -16,12 +45,22 @@ def start_run():
         atexit.register(lock_results(R).release)
         begin_run(R, (CONFIG, SHEETS, SHARDS, STAMPS))
         write_shards(R, SHARDS)
+        warn_of_old_names()
     except (UserError, OSError) as error:
         raise WorkflowError(str(error)) from None
     workflow.register_envvars(RUN_VARIABLE)
     # Ctrl-C would make each job print a traceback. They ignore it, and stop when the run ends.
     shell.prefix("set -euo pipefail; trap '' INT;")
     signal.signal(signal.SIGINT, interrupt_run)
+
+
+def warn_of_old_names():
+    """A game that is renamed, packed into a shard or removed leaves its files behind."""
+    if old := sorted({path.stem for path in (R / "frames").glob("[!.]*.h5")} - set(SHARDS)):
+        logger.warning(
+            f"{R} has files under {len(old)} names that are no longer in use, such as {old[0]}. "
+            "They are not updated, and can be deleted."
+        )
 
 
 def interrupt_run(*_):
@@ -63,6 +102,8 @@ def is_recorded(output, logs):
     log_times = map(os.path.getmtime, filter(os.path.exists, logs))
     return os.path.getmtime(file) >= earliest and max(log_times, default=0) <= latest
 
+
+CONSOLE = open_console()
 
 for each in workflow.rules:
     each.set_input(partial(force_unrecorded, each))

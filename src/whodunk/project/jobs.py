@@ -20,6 +20,7 @@ from whodunk.core.runs import run_has_ended
 from whodunk.errors import UserError
 from whodunk.io.files import remove_drafts
 from whodunk.project.gpus import own_gpu
+from whodunk.project.terminal import CONSOLE_VARIABLE, erase_line
 
 FAILED = "Failed: "
 POLL_S = 0.2
@@ -28,7 +29,10 @@ MAX_CLEANUP_S = 5
 
 @contextmanager
 def job(snakemake: Any) -> Iterator[None]:
-    """Messages of the `whodunk` loggers go to the rule's log and to the terminal."""
+    """Messages of the `whodunk` loggers go to the rule's log and to the terminal.
+
+    A brief console gets only the warnings.
+    """
     atexit.register(gc.freeze)  # as the command does, for a quick exit
     _exit_with_run()
     logger = logging.getLogger("whodunk")
@@ -36,7 +40,11 @@ def job(snakemake: Any) -> Iterator[None]:
     logger.propagate = False
     logging.raiseExceptions = False  # on a full disk the log fails too
     name = " ".join([snakemake.rule, *snakemake.wildcards]).replace("%", "%%")
-    for handler in (logging.FileHandler(snakemake.log[0], "w", "utf-8"), logging.StreamHandler()):
+    terminal = logging.StreamHandler()
+    if os.environ.get(CONSOLE_VARIABLE) == "brief":
+        terminal.setLevel(logging.WARNING)
+        terminal.addFilter(_make_room)
+    for handler in (logging.FileHandler(snakemake.log[0], "w", "utf-8"), terminal):
         handler.setFormatter(logging.Formatter(f"[{name}] %(message)s"))
         logger.addHandler(handler)
     try:
@@ -51,6 +59,11 @@ def job(snakemake: Any) -> Iterator[None]:
     except Exception:
         logger.exception("%sthis is a fault in whodunk. Please report it with this log.", FAILED)
         sys.exit(1)
+
+
+def _make_room(_: logging.LogRecord) -> bool:
+    erase_line()
+    return True
 
 
 @contextmanager
@@ -87,12 +100,15 @@ def _exit_with_run() -> None:
     threading.Thread(target=watch, daemon=True).start()
 
 
-def cause_of_failure(log: str | Path) -> str:
-    """What a failed job said last, with its name."""
+def stated_cause(log: str | Path) -> str:
+    """What a failed job said last, with its name, or "" if it died without a word."""
     text = Path(log).read_text(encoding="utf-8", errors="replace") if Path(log).is_file() else ""
-    if found := re.search(rf"^\[.*?\] {FAILED}(?s:.*)", text, re.MULTILINE):
-        return found[0].strip()
-    return (
+    found = re.search(rf"^\[.*?\] {FAILED}(?s:.*)", text, re.MULTILINE)
+    return found[0].strip() if found else ""
+
+
+def cause_of_failure(log: str | Path) -> str:
+    return stated_cause(log) or (
         f"{log} names no cause. Look above, and see whether the job was refused or killed for its "
         "memory or time, or the disk is full."
     )

@@ -242,3 +242,22 @@ def test_a_misnamed_list_of_videos_is_pointed_out(tmp_path):
     (tmp_path / "Videos.xlsx").touch()
     with pytest.raises(UserError, match=r"Save Videos\.xlsx under that name"):
         read_sheets(tmp_path)
+
+
+def test_a_game_without_a_name_has_its_files_stem(tmp_path):
+    rows = [
+        "/a/long/way/BOS at NY.mp4,train,,",
+        "b\\one.mp4,test,,logs/night.json",
+        "c.mp4,test,,7",
+    ]
+    videos = "\n".join(["video,split,game,plays", *rows])
+    games = read(tmp_path, videos=videos, events="video,time_s", boxes="video,time_s").videos.game
+    assert games.tolist() == ["BOS-at-NY", "night", "7"]
+
+
+def test_games_of_one_stem_stay_apart(tmp_path):
+    rows = ["2023/final.mp4,train,", "2024/Final.mp4,test,", "semi.mp4,train,", "b.mp4,test,semi"]
+    videos = "\n".join(["video,split,game", *rows])
+    games = read(tmp_path, videos=videos, events="video,time_s", boxes="video,time_s").videos.game
+    assert (games.str.casefold().nunique(), games[3]) == (4, "semi")
+    assert games[0].startswith("2023-final-mp4-")

@@ -8,6 +8,8 @@ import typer
 
 app = typer.Typer()
 
+FULL_OUTPUT = "--snakemake-output"
+
 
 @app.command()
 def init(
@@ -82,10 +84,14 @@ def run(
         list[str] | None,
         typer.Argument(metavar="ARGUMENTS", help="Passed on to Snakemake."),
     ] = None,
+    full: Annotated[
+        bool, typer.Option(FULL_OUTPUT, help="Show all that Snakemake and the jobs print.")
+    ] = False,
 ) -> None:
     """Make all the results that the sheets allow.
 
-    It uses every core unless told otherwise, and continues where the last run stopped.
+    It uses every core unless told otherwise, and continues where the last run stopped. It shows a
+    line a stage, and ends with the main result and the report's path.
 
     \b
     Examples:
@@ -98,4 +104,6 @@ def run(
     """
     from whodunk.project.launch import run_workflow
 
-    run_workflow(arguments or [], ctx.obj)
+    typed = arguments or []  # Typer looks for its option only before the first target
+    passed = [argument for argument in typed if argument != FULL_OUTPUT]
+    run_workflow(passed, ctx.obj, brief=not full and passed == typed)

@@ -4,9 +4,10 @@ import itertools
 import os
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 import pandas as pd
 
@@ -94,15 +95,33 @@ def _complete_videos(videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
     ]
     names = [row.game or row.plays or row.video for row in videos.itertuples()]
     first = {name_key(name): name for name in reversed(names)}
+    short = _short_names(list(first.values()), {name_key(game) for game in videos.game})
     videos = videos.assign(
         path=[resolve(folder, name) for name in videos.video],
-        game=[safe_name(first[name_key(name)]) for name in names],
+        game=[short[first[name_key(name)]] for name in names],
         plays=plays,
     ).astype({"path": str, "game": str, "plays": str})
     for column in ("plays", "team"):
         given = videos[column].where(videos[column] != "")
         videos[column] = given.fillna(given.groupby(videos.game).transform("first")).fillna("")
     return videos
+
+
+def _short_names(names: list[str], given: set[str]) -> dict[str, str]:
+    """A game without a given name has its file's stem, unless another game would have that too."""
+
+    def stem(name: str) -> str:
+        if name_key(name) in given or is_game_id(name):
+            return safe_name(name)
+        own = PureWindowsPath(name).stem  # which takes either slash
+        words = re.sub(r"[^A-Za-z0-9_-]+", "-", own).strip("-_")
+        return safe_name(words if own.isascii() and words else own)
+
+    counts = Counter(stem(name).casefold() for name in names)
+    return {
+        name: stem(name) if counts[stem(name).casefold()] == 1 else safe_name(name)
+        for name in names
+    }
 
 
 def _log_of(source: str) -> str:
