@@ -31,6 +31,7 @@ SHOTS = pd.DataFrame(
         "period": 1,
         "clock_s": [600.0, 590.0, 45.3],
         "made": [True, False, True],
+        "regulation_periods": 4,
         "wanted": True,
         "uncertain": False,
     }
@@ -88,6 +89,7 @@ class Court:
             self.detect(game)
         write_csv(pd.concat(listed), self.results / "events.csv")
         write_csv(SHOTS, self.results / "plays/a.csv")
+        write_csv(ALIGNED, self.results / "align/a.csv")
 
     def detect(self, game):
         path = self.results / f"detections/{game}.h5"

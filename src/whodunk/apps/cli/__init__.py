@@ -20,6 +20,7 @@ from whodunk.apps.cli import (
     plays,
     project,
     propose,
+    reel,
     settings,
     track,
     ucf,
@@ -55,7 +56,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # importing rich would double the time of --help
 )
-for topic in (project, plays, align, detect, track, locate, annotate, exchange, propose, ucf):
+TOPICS = project, plays, align, detect, track, locate, reel, annotate, exchange, propose, ucf
+for topic in TOPICS:
     app.add_typer(topic.app)
 
 

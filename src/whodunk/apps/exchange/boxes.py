@@ -11,6 +11,7 @@ from whodunk.apps.exchange.library import ListedVideo
 from whodunk.errors import UserError, raise_together
 from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.box_tracks import NEARBY_S, timed_boxes
+from whodunk.io.sheets.columns import DETAILS
 
 UNNAMED = "actor"
 log = logging.getLogger(__name__)
@@ -44,7 +45,10 @@ def without_copies(track: Sequence[ImportedBox]) -> list[ImportedBox]:
 
 
 def sheet_boxes(sheets: Sheets, events: pd.DataFrame) -> pd.DataFrame:
-    """The rows of boxes.csv with `time_s`, and the `action` of their video or nearest event."""
+    """The rows of boxes.csv with `time_s`, and the action and details of the nearest event.
+
+    Far from any event, the action is that of the whole video.
+    """
     problems: list[str] = []
     games = dict.fromkeys(sheets.boxes.game)
     timed = [rows for game in games for _, rows in timed_boxes(sheets, game, problems)]
@@ -52,7 +56,8 @@ def sheet_boxes(sheets: Sheets, events: pd.DataFrame) -> pd.DataFrame:
     if not timed:
         raise UserError("boxes.csv has no boxes to export. For the model's, add --predicted.")
     whole = dict(zip(sheets.videos.video, sheets.videos.action, strict=True))
-    events = events[(events.action != "") & events.time_s.notna()][["video", "time_s", "action"]]
+    events = events.loc[events.time_s.notna(), ["video", "time_s", "action", *DETAILS]]
+    events = events.drop_duplicates(["video", "time_s"]).astype({"video": str})  # kept ones first
     rows = pd.concat(timed).sort_values("time_s")
     named = pd.merge_asof(
         rows,
@@ -62,7 +67,9 @@ def sheet_boxes(sheets: Sheets, events: pd.DataFrame) -> pd.DataFrame:
         direction="nearest",
         tolerance=NEARBY_S,
     )
-    return named.assign(action=named.action.fillna(named.video.map(whole)).replace("", UNNAMED))
+    named = named.fillna(dict.fromkeys(["action", *DETAILS.keys() - {"made"}], ""))
+    actions = named.action.mask(named.action == "", named.video.map(whole))
+    return named.assign(action=actions.replace("", UNNAMED))
 
 
 def by_frame(rows: pd.DataFrame, footage: ListedVideo) -> pd.DataFrame:

@@ -11,6 +11,7 @@ import pandas as pd
 from whodunk.apps.exchange.boxes import ImportedBox, by_frame, without_copies
 from whodunk.apps.exchange.library import Library
 from whodunk.apps.exchange.pictures import Picture, parse_picture_name, picture_name
+from whodunk.apps.exchange.play import details_of
 from whodunk.core.actions import in_order
 from whodunk.io.files import atomic, write_text
 from whodunk.io.images import encode
@@ -47,7 +48,7 @@ def write_coco(path: Path, boxes: pd.DataFrame, library: Library, pictures: Path
                     "bbox": [row["x1"], row["y1"], width, height],
                     "area": round(width * height, 2),
                     "iscrowd": 0,
-                    "attributes": about,
+                    "attributes": about | details_of(row),
                     **({"score": row["score"]} if "score" in row else {}),
                 }
             )

@@ -14,11 +14,13 @@ import pandas as pd
 from whodunk.apps.exchange.boxes import ImportedBox, by_frame, without_copies
 from whodunk.apps.exchange.library import ListedVideo
 from whodunk.apps.exchange.pictures import parse_picture_name
+from whodunk.apps.exchange.play import details_of
 from whodunk.apps.exchange.xmlfile import add, write_xml
 from whodunk.core.actions import in_order
 from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError
 from whodunk.io.sheets.box_tracks import NEARBY_S
+from whodunk.io.sheets.columns import DETAILS
 from whodunk.project.sports import BUILT_IN_ACTIONS
 
 MAX_HIDDEN_FRAMES = 100_000  # each becomes a row
@@ -27,6 +29,7 @@ ATTRIBUTES = {  # name: mutable, input type, default
     "actor": (False, "text", ""),
     "time_s": (True, "text", ""),
     "hidden": (True, "checkbox", "false"),
+    **dict.fromkeys(DETAILS, (True, "text", "")),
 }
 
 
@@ -63,7 +66,7 @@ def _add_box(track: Element, row: Mapping[Any, Any], outside: bool, hidden: bool
     box.attrib |= {"occluded": "0", "keyframe": "1", "z_order": "0"}
     box.attrib |= {side: str(row[corner]) for side, corner in zip(SIDES, CORNERS, strict=True)}
     values = {"actor": row["actor"], "time_s": row["time_s"], "hidden": str(hidden).lower()}
-    for name, value in values.items():
+    for name, value in (values | details_of(row)).items():
         SubElement(box, "attribute", name=name).text = str(value)
 
 

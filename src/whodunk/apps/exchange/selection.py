@@ -1,52 +1,68 @@
-"""The predictions that someone asks for, such as all threes by one player."""
+"""The events that someone asks for, such as all threes by one player."""
 
 import difflib
+import logging
 import re
 import unicodedata
 from collections.abc import Mapping, Sequence
-from pathlib import Path
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from whodunk.errors import UserError
-from whodunk.io.csvfile import read_csv
 
 MAX_NAMES_SHOWN = 10
+log = logging.getLogger(__name__)
 
 
-def read_predictions(results: Path) -> pd.DataFrame:
-    path = results / "predictions.csv"
-    if not path.exists():
-        raise UserError(f"There is no {path} yet. Make it with `whodunk run`.")
-    return read_csv(path)
+@dataclass(frozen=True)
+class Selection:
+    """A name may be typed without accents, or in part, as long as only one fits."""
 
+    names: Mapping[str, Sequence[str]] = field(default_factory=dict)  # by column; any will do
+    made: bool | None = None
+    min_confidence: float = 0
 
-def select(rows: pd.DataFrame, wanted: Mapping[str, Sequence[str]]) -> pd.DataFrame:
-    """The rows that have one of the wanted names in each column.
+    def require_among(self, column: str, names: Sequence[str]) -> None:
+        """Finds a mistyped name before there are any rows."""
+        for text in self.names.get(column, []):
+            _meant(text, column, pd.Series(names))
 
-    A name may be typed without accents, or in part, as long as only one fits.
-    """
-    meant = {
-        column: [_meant(text, column, rows[column]) for text in texts]
-        for column, texts in wanted.items()
-    }
-    for column, names in meant.items():
-        rows = rows[rows[column].isin(names)]
-    if rows.empty:
-        asked = " and ".join(f"{column} {' or '.join(names)}" for column, names in meant.items())
-        raise UserError(f"No clip has {asked}. Leave out a filter.")
-    return rows
+    def by_name(self, rows: pd.DataFrame) -> pd.DataFrame:
+        """The rows that have the wanted names and outcome."""
+        if rows.empty:
+            raise UserError("There is no clip to export. results/events.csv says why.")
+        meant = {
+            column: [_meant(text, column, rows[column]) for text in texts]
+            for column, texts in self.names.items()
+        }
+        for column, names in meant.items():
+            rows = rows[rows[column].isin(names)]
+        if rows.empty:
+            asked = " and ".join(f"{name} {' or '.join(texts)}" for name, texts in meant.items())
+            raise UserError(f"No clip has {asked}. Leave out a filter.")
+        return rows if self.made is None else self._by_outcome(rows)
 
+    def _by_outcome(self, rows: pd.DataFrame) -> pd.DataFrame:
+        outcome, chosen = "made" if self.made else "missed", rows.made.astype(float) == self.made
+        if not chosen.any():
+            raise UserError(f"None of these shots is known to be {outcome}. Leave out --{outcome}.")
+        if rows.made.isna().any():
+            log.warning("Shots of unknown outcome are left out.")
+        return rows[chosen]
 
-def only_made(rows: pd.DataFrame, results: Path) -> pd.DataFrame:
-    """Only a play-by-play says whether a shot went in."""
-    logged = {game: results / f"plays/{game}.csv" for game in set(rows.game[rows.play_id != ""])}
-    shots = {game: read_csv(path) for game, path in logged.items() if path.exists()}
-    made = {(game, play) for game, its in shots.items() for play in its.play_id[its.made]}
-    rows = rows[[key in made for key in zip(rows.game, rows.play_id, strict=True)]]
-    if rows.empty:
-        raise UserError("The play-by-play lists none of these shots as made. Leave out --made.")
-    return rows
+    def by_confidence(self, rows: pd.DataFrame) -> pd.DataFrame:
+        low = rows.confidence < self.min_confidence
+        if low.all():
+            raise UserError(
+                f"The highest confidence of these clips is {rows.confidence.max():.2f}. "
+                "Lower --min-confidence."
+            )
+        if low.any():
+            log.info("Clips left out for their low confidence: %d.", low.sum())
+        if self.min_confidence and (count := rows.confidence.isna().sum()):
+            log.warning("Clips that are kept although their confidence is unknown: %d.", count)
+        return rows[~low]
 
 
 def _meant(text: str, column: str, values: pd.Series) -> str:

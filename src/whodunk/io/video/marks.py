@@ -1,6 +1,7 @@
-"""Frames with the actor marked."""
+"""Frames with the actor marked, and captions."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from pathlib import Path
 
 import matplotlib
@@ -8,10 +9,12 @@ import numpy as np
 import pandas as pd
 from PIL import Image, ImageDraw, ImageFont
 
-from whodunk.core.boxes import CORNERS
+from whodunk.core.boxes import CORNERS, clip_to, sizes
 from whodunk.io.video.read import Frame
 
-COLOUR = (255, 210, 0)
+Colour = tuple[int, int, int]
+COLOUR, UNSURE_COLOUR = (255, 210, 0), (130, 205, 255)
+MAX_LETTERS = 140
 HELD_S = 0.06  # a box stays this long beyond its event's first and last sampled frames
 FONT = Path(matplotlib.get_data_path(), "fonts/ttf/DejaVuSans-Bold.ttf")  # Pillow's has no accents
 
@@ -33,16 +36,54 @@ def marked(
             rows = events[event]
             box = np.array([np.interp(frame.time_s, rows.time_s, rows[c]) for c in CORNERS])
             label = ": ".join(filter(None, rows.iloc[0].reindex(["player", "action"]).dropna()))
-            image = _draw(image, box * len(image) / frame.height, label)
+            draw_box(image := image.copy(), box * len(image) / frame.height, label)
         yield image
 
 
-def _draw(image: np.ndarray, box: np.ndarray, label: str) -> np.ndarray:
+def draw_box(image: np.ndarray, box: np.ndarray, label: str, colour: Colour = COLOUR) -> None:
+    """In place. A box that is NaN, or out of the picture, is not drawn."""
+    height, width = image.shape[:2]
+    if not (sizes(clip_to(box, width, height)) > 0).all():
+        return
     picture = Image.fromarray(image)
-    draw, size = ImageDraw.Draw(picture), max(10, len(image) // 32)
-    draw.rectangle(box.tolist(), outline=COLOUR, width=max(1, round(len(image) / 200)))
-    font, label = ImageFont.truetype(FONT, size), " ".join(label.split())
-    left = max(0, min(box[0], picture.width - font.getlength(label)))
+    draw, size = ImageDraw.Draw(picture), max(10, height // 32)
+    draw.rectangle(box.tolist(), outline=colour, width=max(1, round(height / 200)))
+    font, label = _font(size), " ".join(label.split())
+    left = max(0, min(box[0], width - font.getlength(label)))
     place = left, max(0, box[1] - 1.4 * size)
-    draw.text(place, label, COLOUR, font, stroke_width=max(1, size // 10), stroke_fill="black")
-    return np.asarray(picture)
+    draw.text(place, label, colour, font, stroke_width=max(1, size // 10), stroke_fill="black")
+    image[:] = picture
+
+
+def draw_caption(image: np.ndarray, title: str, note: str, colour: Colour = COLOUR) -> None:
+    """In place, at the top left, since a broadcast has its scoreboard at the bottom."""
+    panel, margin = _panel(title, note, colour, *image.shape[:2]), len(image) // 48
+    under = image[margin:, margin:][: panel.shape[0], : panel.shape[1]]
+    under[:] = np.maximum(under // 4, panel)
+
+
+@lru_cache(maxsize=1)
+def _panel(title: str, note: str, colour: Colour, height: int, width: int) -> np.ndarray:
+    pad = height // 72
+    lines = [
+        _fitted(text, size, width - 8 * pad)
+        for text, size in ((title, height // 26), (note, height // 42))
+    ]
+    length = max(font.getlength(text) for text, font in lines)
+    panel = Image.new("RGB", (round(length) + 3 * pad, height // 26 + height // 42 + 3 * pad))
+    draw = ImageDraw.Draw(panel)
+    draw.rectangle((0, 0, pad // 2, panel.height), colour)
+    draw.text((1.75 * pad, 0.7 * pad), lines[0][0], "white", lines[0][1])
+    draw.text((1.75 * pad, 1.7 * pad + height // 26), lines[1][0], colour, lines[1][1])
+    return np.asarray(panel)
+
+
+def _fitted(text: str, size: int, width: int) -> tuple[str, ImageFont.FreeTypeFont]:
+    """A long text is set smaller, and a very long one is cut short."""
+    text = " ".join(text.split())[:MAX_LETTERS]
+    return text, _font(max(1, min(size, int(size * width / (_font(size).getlength(text) + 1)))))
+
+
+@lru_cache
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(FONT, size)

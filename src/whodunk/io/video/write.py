@@ -45,8 +45,12 @@ def write_video(
     crf: int = 23,
     keyframe_s: float = 2.0,
     pixel_shape: Fraction = Fraction(1),
+    sound: Path | None = None,
 ) -> None:
-    """Encode RGB frames of one size as H.264, which every player and browser opens."""
+    """Encode RGB frames of one size as H.264, which every player and browser opens.
+
+    `sound` is the absolute path of a WAV file.
+    """
     frames = iter(frames)
     first = next(frames, None)
     if first is None:
@@ -54,7 +58,7 @@ def write_video(
     options = {"preset": preset, "crf": crf, "g": max(1, round(keyframe_s * fps))}
     with (
         atomic(path) as draft,
-        _encoder(draft, path, first.shape[:2], fps, pixel_shape, options) as write,
+        _encoder(draft, path, first.shape[:2], fps, pixel_shape, options, sound) as write,
     ):
         for frame in itertools.chain([first], frames):
             write(frame)
@@ -88,11 +92,14 @@ def _encoder(
     fps: Fraction | float,
     pixel_shape: Fraction,
     options: Mapping[str, object],
+    sound: Path | None = None,
 ) -> Iterator[Write]:
     size = "x".join(str(side + side % 2) for side in reversed(shape))
+    inputs = [ffmpeg.input("pipe:", format="rawvideo", pix_fmt="yuv420p", s=size, r=str(fps))]
+    inputs += [ffmpeg.input(f"file:{sound}")] if sound else []
     command = (
-        ffmpeg.input("pipe:", format="rawvideo", pix_fmt="yuv420p", s=size, r=str(fps))
-        .output(
+        ffmpeg.output(
+            *inputs,
             f"file:{output.name}",  # ffmpeg would take a % in the folder's name for a pattern
             vcodec="libx264",
             vf=f"setsar={pixel_shape}:max=1000",

@@ -1,0 +1,69 @@
+"""The project's events as events.csv has them now, so that a correction needs no new run."""
+
+import logging
+import re
+
+import numpy as np
+import pandas as pd
+
+from whodunk.grounding.events import list_events
+from whodunk.io.csvfile import read_csv
+from whodunk.io.sheets import Sheets
+from whodunk.project.config import Config
+from whodunk.project.labelling import FOUND, searched_games
+from whodunk.project.shards import read_shards
+
+OVERTIME = 100  # sorts after any period that has a number
+
+
+def current_events(config: Config, sheets: Sheets) -> pd.DataFrame:
+    """The rows of results/events.csv, with `regulation_periods` where a log gives them.
+
+    `config` is settled for these sheets. A game that has not been run has only the sheet's events.
+    """
+    logging.getLogger(list_events.__module__).setLevel(logging.WARNING)  # it counts for each game
+    shards = {game: name for name, games in read_shards(config.results).items() for game in games}
+    searched, parts = searched_games(config, sheets), []
+
+    def stored(stage: str, game: str) -> pd.DataFrame | None:
+        path = config.results / stage / f"{shards.get(game, game)}.csv"
+        return read_csv(path) if path.exists() else None
+
+    for game, videos in sheets.videos.groupby("game", sort=False):
+        game = str(game)
+        shots = stored("plays", game) if any(videos.plays) else None
+        found = stored(FOUND, game) if game in searched else None
+        known = shots, stored("align", game), found, stored("placed", game)
+        events = list_events(sheets, game, *known, needs_action=not config.model)
+        periods = np.nan if shots is None else shots.regulation_periods.iloc[0]
+        parts.append(events.assign(regulation_periods=periods))
+    return pd.concat(parts, ignore_index=True)
+
+
+def in_game_order(events: pd.DataFrame) -> pd.DataFrame:
+    """By period and clock, where each of a game's videos has an event with both.
+
+    The events come in the order of videos.csv and of their times, which settles the rest.
+    """
+    moments = pd.DataFrame(
+        {"period": events.period.map(_period_number), "elapsed_s": -events.clock.map(_seconds)},
+        dtype=float,
+    ).dropna()
+    moments = moments.reindex(events.index).groupby(events.video).ffill()
+    moments = moments.groupby(events.video).bfill()
+    is_dated = moments.period.notna().groupby(events.game).transform("all")
+    keys = moments.where(is_dated, 0).assign(game=pd.factorize(events.game)[0])
+    return events.loc[keys.sort_values(["game", "period", "elapsed_s"], kind="stable").index]
+
+
+def _period_number(period: str) -> float:
+    """Of `2`, `Q2`, `2nd half`, `OT` or `2OT`."""
+    digits = re.search(r"\d+", period)
+    if re.search(r"(?<![a-z])(ot|overtime)", period.lower()):
+        return OVERTIME + (int(digits[0]) if digits else 1)
+    return int(digits[0]) if digits else np.nan
+
+
+def _seconds(clock: str) -> float:
+    shown = re.fullmatch(r"(?:(\d*):)?(\d+(?:[.,]\d+)?)", clock)
+    return 60 * int(shown[1] or 0) + float(shown[2].replace(",", ".")) if shown else np.nan
