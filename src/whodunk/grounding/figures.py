@@ -91,7 +91,8 @@ class GroundingFigures:
 
     def _grid(self, columns: int) -> tuple[Figure, np.ndarray]:
         figure = Figure((3.6 * columns, 2.25 * len(self.shown) + 0.5), layout="constrained")
-        figure.suptitle(f"{self.data}: truth in blue, prediction in red", parse_math=False)
+        truth = "truth in blue, " if self.study.truth.visible[self.shown].any() else ""
+        figure.suptitle(f"{self.data}: {truth}prediction in red", parse_math=False)
         grid = figure.subplots(len(self.shown), columns, squeeze=False)
         for row, clip in zip(grid, self.shown, strict=True):
             about = self.study.clips.table.iloc[clip]

@@ -26,7 +26,10 @@ def test_the_headline_follows_the_latest_page_and_needs_no_torch(court):
         "The best model (purely weak) finds the shooter in 50%"
     )
     report(court.results, applied(court), sport="generic")  # the old scores still lie there
-    said = "The report shows 4 events in 2 games, out of 5 plays: 1 made, 1 missed, 2 unknown."
+    said = (
+        "The report shows 4 events in 2 games (1 made, 1 missed, 2 unknown), "
+        "and 1 play without a clip."
+    )
     assert headline(court.results) == said
     check = "import sys, whodunk.apps.report.headline; assert 'torch' not in sys.modules"
     subprocess.run([sys.executable, "-c", check], check=True)
@@ -55,7 +58,7 @@ def test_without_test_boxes_the_withheld_training_clips_are_counted(court):
 @pytest.mark.parametrize(
     ("statuses", "said"),
     [
-        (["kept", "kept", "dropped"], "Found 2 shots in 1 game: 1 made, 1 missed."),
+        (["kept", "kept"], "Found 2 shots in 1 game (1 made, 1 missed)."),
         (["dropped"] * 3, "No play of 3 has a clip; the report's list of plays says why."),
         ([], "No shot was found."),
     ],

@@ -15,6 +15,7 @@ from selenium.webdriver.support.select import Select
 from whodunk.apps.report import gallery, studies
 from whodunk.apps.report.headline import headline
 from whodunk.apps.report.page import Results
+from whodunk.core.boxes import CORNERS
 from whodunk.io.csvfile import read_csv, write_csv
 
 CLIPS = ["clip-a-001", "clip-a-002", "clip-b-001", "clip-b-002"]
@@ -142,6 +143,18 @@ def test_an_analyst_sees_her_players_and_her_corrections(page, court):
     click(page, "#clip-a-002 [href='#at-a-002']")
     until(page, "!document.querySelector('video, .controls')")
     assert not page.get_log("browser")
+
+
+def test_a_doubtful_moment_and_a_clip_with_nobody_are_marked(page, court):
+    results = applied(court)
+    events, rows = read_csv(results.events), read_csv(results.predictions)
+    write_csv(events.assign(confidence=np.where(events["clip"] == "a-001", 0.4, 1)), results.events)
+    rows.loc[rows["clip"] == "b-001", [*CORNERS, "confidence"]] = np.nan
+    write_csv(rows, results.predictions)
+    page.get(report(court.results, results).as_uri() + "#clip-b-001")
+    assert shown(page, "article", "e.dataset.mark") == ["unsure", "", "no box", "unsure"]
+    until(page, "document.querySelector('video')?.currentTime > 0")
+    assert not shown(page, "#clip-b-001 rect") and not page.get_log("browser")
 
 
 def test_a_play_is_found_and_leads_to_its_clip_and_back(page, court):

@@ -17,7 +17,7 @@ from whodunk.io import store
 
 MAX_PICTURED = 1000  # clips with pictures inside the page
 MAX_CLOSE_UPS = 1800  # beyond which only one frame of each clip has a close-up
-UNSURE = 0.5  # a box's confidence
+UNSURE = 0.5
 RIGHT, WRONG_CHOICE, UNDETECTED = "right", "wrong choice", "detector's miss"
 
 
@@ -30,7 +30,8 @@ class Clip:
     speed: float
     release: int
     predicted: np.ndarray
-    confidence: float
+    confidence: float  # of the box
+    event_confidence: float  # of alignment or the shot finder
     attention: np.ndarray
     truth: np.ndarray
     annotated: np.ndarray
@@ -51,7 +52,7 @@ class Clip:
             return "confirmed" if self.verdict == RIGHT else "corrected"
         if np.isnan(self.predicted).all():
             return "no box"
-        return "unsure" if self.confidence < UNSURE else ""
+        return "unsure" if np.fmin(self.confidence, self.event_confidence) < UNSURE else ""
 
     @property
     def standing(self) -> np.ndarray:
@@ -127,6 +128,7 @@ def _clips(
             release=int((frames.time_s - frames.event_s).abs().argmin()),
             predicted=frames[CORNERS].to_numpy(float),
             confidence=frames.confidence.max(),
+            event_confidence=frames.event_confidence.iloc[0],
             attention=frames.attention.to_numpy(float),
             truth=truth[row],
             annotated=annotated[row],

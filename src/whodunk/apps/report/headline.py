@@ -42,15 +42,13 @@ def plays_sentence(plays: pd.DataFrame, event: str) -> str:
         return f"No {event} was found."
     if kept.empty:
         return f"No play of {len(plays):,} has a clip; the report's list of plays says why."
-    clips = f"{counted(len(kept), event)} in {counted(kept.game.nunique(), 'game')}"
-    if (kept.source == "found").all():
-        sentence = f"Found {clips}"
-    else:
-        sentence = f"The report shows {clips}"
-        sentence += f", out of {len(plays):,} plays" if len(plays) > len(kept) else ""
+    verb = "Found" if (kept.source == "found").all() else "The report shows"
+    sentence = f"{verb} {counted(len(kept), event)} in {counted(kept.game.nunique(), 'game')}"
     if kept.made.notna().any():
-        sentence += f": {(kept.made == 1).sum():,} made, {(kept.made == 0).sum():,} missed"
-        sentence += f", {kept.made.isna().sum():,} unknown" if kept.made.isna().any() else ""
+        unknown = f", {kept.made.isna().sum():,} unknown" if kept.made.isna().any() else ""
+        sentence += f" ({(kept.made == 1).sum():,} made, {(kept.made == 0).sum():,} missed{unknown})"
+    if dropped := len(plays) - len(kept):
+        sentence += f", and {counted(dropped, 'play')} without a clip"
     return f"{sentence}."
 
 

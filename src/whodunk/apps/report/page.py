@@ -18,6 +18,7 @@ from whodunk.apps.report.plays import by_player, read_plays, timestamp
 from whodunk.apps.report.studies import clock_plots, read_study
 from whodunk.io.csvfile import read_csv
 from whodunk.io.files import write_text
+from whodunk.io.table import Table
 
 PACKAGES = (
     *("whodunk", "snakemake", "torch", "torchvision", "timm", "transformers", "onnxruntime"),
@@ -49,7 +50,6 @@ class Results:
 def write_page(path: str | Path, results: Results, data: str, settings: Mapping[str, Any]) -> None:
     """Also leaves the page's first sentences beside it, for `headline`."""
     event, actor = ("shot", "shooter") if settings["sport"] == "basketball" else ("event", "actor")
-    tubes = read_study(results.scores, results.figures, tubes=True)
     parts: dict[str, Any] = {"plays": None, "accuracy": None, "is_study": False}
     sentences = {}
     if results.events and results.predictions:
@@ -57,8 +57,8 @@ def write_page(path: str | Path, results: Results, data: str, settings: Mapping[
         sentences["plays"] = headline.plays_sentence(parts["plays"], event)
     if parts["accuracy"]:
         sentences["grounding"] = headline.accuracy_sentence(parts["accuracy"], actor)
-    if TUBE_COMPARISON in tubes.tables:
-        sentences["tubes"] = headline.tubes_sentence(tubes.tables[TUBE_COMPARISON])
+    if comparison := {Path(file).stem: file for file in results.scores}.get(TUBE_COMPARISON):
+        sentences["tubes"] = headline.tubes_sentence(Table.load(comparison))
     order = (
         ["grounding", "tubes", "plays"] if parts["is_study"] else ["plays", "tubes", "grounding"]
     )
@@ -71,7 +71,7 @@ def write_page(path: str | Path, results: Results, data: str, settings: Mapping[
         opening=opening,
         sentences=sentences,
         grounding=read_study(results.scores, results.figures, tubes=False),
-        tubes=tubes,
+        tubes=read_study(results.scores, results.figures, tubes=True),
         is_trained=bool(results.runs),
         versions=_versions(),
         seed=settings["seed"],
@@ -82,6 +82,8 @@ def write_page(path: str | Path, results: Results, data: str, settings: Mapping[
 
 
 def _footage(results: Results, plays: pd.DataFrame, predictions: pd.DataFrame) -> dict[str, Any]:
+    sure = dict(zip(plays["clip"], plays.confidence, strict=True))
+    predictions = predictions.assign(event_confidence=predictions["clip"].map(sure))
     cards = gallery.gallery(predictions, results.frames, results.candidates, results.truth)
     accuracy = None
     if results.runs and results.plan:

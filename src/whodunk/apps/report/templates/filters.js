@@ -29,6 +29,7 @@ function filtered(form) {
     }
     for (const field of fields) field.parentNode.classList.toggle("chosen", field.value !== "");
     form.querySelector("output").textContent = `${places.size} of ${items.length}`;
+    more.textContent = `Show more (${places.size - limit} left)`;
     more.hidden = places.size <= limit;
   }
   function choose(choices = {}) {
