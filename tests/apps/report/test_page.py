@@ -2,12 +2,13 @@
 
 import io
 from dataclasses import replace
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
 import pytest
 from chromium import texts, until
-from court import ACTION, PLAYER, WIDTH, person
+from court import ACTION, FPS, PLAYER, WIDTH, person, picture
 from PIL import Image
 from reported import applied, report, studied, tube_table
 from selenium.webdriver.support.select import Select
@@ -17,6 +18,7 @@ from whodunk.apps.report.headline import headline
 from whodunk.apps.report.page import Results
 from whodunk.core.boxes import CORNERS
 from whodunk.io.csvfile import read_csv, write_csv
+from whodunk.io.video.write import write_video
 
 CLIPS = ["clip-a-001", "clip-a-002", "clip-b-001", "clip-b-002"]
 RED, GREEN, BLUE = range(3)  # the shirts of persons 0, 1 and 2
@@ -145,6 +147,16 @@ def test_an_analyst_sees_her_players_and_her_corrections(page, court):
     assert not page.get_log("browser")
 
 
+def test_the_close_up_of_a_video_with_wide_pixels_follows_the_box(page, court):
+    results, frames = applied(court), map(picture, 0.4 + np.arange(FPS) / FPS)
+    write_video(court.results / "clips/a/a-001.mp4", frames, FPS, pixel_shape=Fraction(2))
+    page.get(report(court.results, results).as_uri() + "#clip-a-001")
+    until(page, "document.querySelector('video')?.currentTime > 0")
+    click(page, ".controls :nth-child(2)")
+    until(page, "document.querySelector('.controls :nth-child(2)').matches('.shown')")
+    assert boxed_shirt(page, "article:target .close") == GREEN
+
+
 def test_a_doubtful_moment_and_a_clip_with_nobody_are_marked(page, court):
     results = applied(court)
     events, rows = read_csv(results.events), read_csv(results.predictions)
@@ -258,3 +270,13 @@ def test_the_tube_study_alone_has_no_clips(page, tmp_path):
     assert shown(page, "section") == ["tubes", "run"]
     assert texts(page, "#answer p") == [headline(tmp_path)]
     assert not page.get_log("browser")
+
+
+@pytest.mark.parametrize(("rows", "sections"), [(0, ["run"]), (1, ["players", "plays", "run"])])
+def test_a_run_without_clips_says_so(page, court, rows, sections):
+    results = applied(court)
+    write_csv(read_csv(results.predictions)[:0], results.predictions)
+    write_csv(read_csv(results.events).query("status == 'dropped'")[:rows], results.events)
+    page.get(report(court.results, replace(results, frames=[], candidates=[], truth=[])).as_uri())
+    assert shown(page, "section") == sections
+    assert texts(page, ".headline")[0].startswith("No ") and not page.get_log("browser")

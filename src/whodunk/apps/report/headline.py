@@ -46,7 +46,9 @@ def plays_sentence(plays: pd.DataFrame, event: str) -> str:
     sentence = f"{verb} {counted(len(kept), event)} in {counted(kept.game.nunique(), 'game')}"
     if kept.made.notna().any():
         unknown = f", {kept.made.isna().sum():,} unknown" if kept.made.isna().any() else ""
-        sentence += f" ({(kept.made == 1).sum():,} made, {(kept.made == 0).sum():,} missed{unknown})"
+        sentence += (
+            f" ({(kept.made == 1).sum():,} made, {(kept.made == 0).sum():,} missed{unknown})"
+        )
     if dropped := len(plays) - len(kept):
         sentence += f", and {counted(dropped, 'play')} without a clip"
     return f"{sentence}."

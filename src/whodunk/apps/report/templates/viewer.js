@@ -4,14 +4,15 @@
 const SLOW = 0.5; // of the speed of play, since a clip lasts only a second
 const element = (tag, properties) => Object.assign(document.createElement(tag), properties);
 
-// The box at a position that may lie between two sampled frames.
+const extent = ([x1, y1, x2, y2]) => ({ x: x1, y: y1, width: x2 - x1, height: y2 - y1 });
+
+// The box at a position that may lie between two sampled frames. It does not glide across a cut.
 function boxAt(boxes, position) {
   const [before, after] = [boxes[Math.floor(position)], boxes[Math.ceil(position)]];
-  if (!before || !after) return boxes[Math.round(position)];
+  const reach = before && after && Math.min(extent(before).height, extent(after).height);
+  if (!reach || before.some((value, at) => Math.abs(after[at] - value) > reach)) return boxes[Math.round(position)];
   return before.map((value, at) => value + (position % 1) * (after[at] - value));
 }
-
-const extent = ([x1, y1, x2, y2]) => ({ x: x1, y: y1, width: x2 - x1, height: y2 - y1 });
 
 function drawBoxes(view, frames, position) {
   const svg = view.querySelector("svg");
@@ -45,7 +46,7 @@ function openClip(card) {
     bar.onclick = () => step(frame);
     return bar;
   });
-  let request;
+  let request, drawnAt;
 
   function show(position) {
     bars.forEach((bar, frame) => bar.classList.toggle("shown", frame === Math.round(position)));
@@ -57,12 +58,17 @@ function openClip(card) {
   }
   function follow() {
     request = requestAnimationFrame(follow);
-    if (video.seeking) return;
+    if (video.seeking || video.currentTime === drawnAt) return;
+    drawnAt = video.currentTime;
     const position = Math.min(Math.max((video.currentTime / video.duration) * count - 0.5, 0), count - 1);
     drawBoxes(wide, frames, position);
     const crop = show(position);
-    const scale = video.videoHeight / wide.querySelector("svg").viewBox.baseVal.height;
-    if (crop) canvas.getContext("2d").drawImage(video, ...crop.map((value) => value * scale), 0, 0, canvas.width, canvas.height);
+    if (!crop) return;
+    // The whole video is drawn at the frames' size, since its own may be smaller or stretched.
+    const { width, height } = wide.querySelector("svg").viewBox.baseVal;
+    const [pen, zoom] = [canvas.getContext("2d"), canvas.height / crop[3]];
+    pen.setTransform(zoom, 0, 0, zoom, -zoom * crop[0], -zoom * crop[1]);
+    pen.drawImage(video, 0, 0, width, height);
   }
   function step(frame) {
     note.textContent = bars[frame].title;
