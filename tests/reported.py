@@ -17,7 +17,9 @@ from whodunk.grounding.stages import plan_study
 from whodunk.grounding.tables import GroundingTables
 from whodunk.io.csvfile import read_csv, write_csv
 from whodunk.io.table import Table
+from whodunk.tubes.study_settings import TUBE_VARIANTS
 
+PMIL, BEST = TUBE_VARIANTS["pmil"].title, TUBE_VARIANTS["best"].title
 PROTOCOL = ProtocolSettings(levels=[1, 2, 3, 4, 5, 9], repeats=2)
 
 
@@ -59,7 +61,7 @@ def studied(court, unboxed=()):
 
 
 def tube_table(precisions=(40.0, 71.3, 60.3, 99.0, 80.0)):
-    names = ["PMIL", "best recipe", "PMIL with the first proposal", "the best tube (oracle)"]
+    names = [PMIL, BEST, "PMIL with the first proposal", "the best tube (oracle)"]
     frame = pd.DataFrame(
         {"mAP@0.2": precisions, "accuracy": [75.0, 50.0, np.nan, np.nan, np.nan]},
         [*names, "published: PMIL"],

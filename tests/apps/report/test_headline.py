@@ -7,7 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
-from reported import applied, report, studied, tube_table
+from reported import BEST, PMIL, applied, report, studied, tube_table
 
 from whodunk.apps.report.accuracy import Accuracy
 from whodunk.apps.report.headline import (
@@ -70,10 +70,13 @@ def test_found_shots_are_counted(statuses, said):
 
 def test_neither_the_oracle_nor_the_paper_is_a_tube_baseline():
     assert tubes_sentence(tube_table()) == (
-        "The best tube model (best recipe) has a video-mAP@0.2 of 71% on 28 test videos, "
-        "11 points above the strongest baseline (PMIL with the first proposal, 60%)."
+        f"The best tube model ({BEST}) has a video-mAP@0.2 of 71% on 28 test videos, "
+        "11 points above the strongest baseline of 60% (PMIL with the first proposal)."
     )
+    frame = tube_table().frame
+    ranges = pd.concat({"": frame, "low": frame - 9}, axis=1).swaplevel(axis=1)
+    assert tubes_sentence(replace(tube_table(), frame=ranges)) == tubes_sentence(tube_table())
     unboxed = tube_table([np.nan] * 4 + [67])
-    assert "(PMIL) names the action in 75% of 30 test videos" in tubes_sentence(unboxed)
+    assert f"({PMIL}) names the action in 75% of 30 test videos" in tubes_sentence(unboxed)
     untested = replace(unboxed, frame=unboxed.frame.assign(accuracy=np.nan))
     assert "no test video" in tubes_sentence(untested)

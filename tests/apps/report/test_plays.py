@@ -30,7 +30,7 @@ def test_plays_are_in_game_order_whatever_the_order_of_the_videos(plays_of):
         {"text": "3", "period": "1", "clock": "9:59", "reason": "unseen"},
     )
     assert plays.text.tolist() == list("12345678")
-    assert plays["when"].tolist()[:4] == ["P1 10:02", "", "P1 9:59", "Q2 45.3"]
+    assert plays["when"].tolist()[:4] == ["1st 10:02", "", "1st 9:59", "Q2 45.3"]
 
 
 def test_reasons_that_differ_only_in_numbers_are_one(plays_of):

@@ -1,19 +1,17 @@
 """The project's events as events.csv has them now, so that a correction needs no new run."""
 
 import logging
-import re
 
 import numpy as np
 import pandas as pd
 
+from whodunk.core.game_clock import clock_seconds, period_number
 from whodunk.grounding.events import list_events
 from whodunk.io.csvfile import read_csv
 from whodunk.io.sheets import Sheets
 from whodunk.project.config import Config
 from whodunk.project.labelling import FOUND, searched_games
 from whodunk.project.shards import read_shards
-
-OVERTIME = 100  # sorts after any period that has a number
 
 
 def current_events(config: Config, sheets: Sheets) -> pd.DataFrame:
@@ -46,7 +44,7 @@ def in_game_order(events: pd.DataFrame) -> pd.DataFrame:
     The events come in the order of videos.csv and of their times, which settles the rest.
     """
     moments = pd.DataFrame(
-        {"period": events.period.map(_period_number), "elapsed_s": -events.clock.map(_seconds)},
+        {"period": events.period.map(period_number), "elapsed_s": -events.clock.map(clock_seconds)},
         dtype=float,
     ).dropna()
     moments = moments.reindex(events.index).groupby(events.video).ffill()
@@ -54,16 +52,3 @@ def in_game_order(events: pd.DataFrame) -> pd.DataFrame:
     is_dated = moments.period.notna().groupby(events.game).transform("all")
     keys = moments.where(is_dated, 0).assign(game=pd.factorize(events.game)[0])
     return events.loc[keys.sort_values(["game", "period", "elapsed_s"], kind="stable").index]
-
-
-def _period_number(period: str) -> float:
-    """Of `2`, `Q2`, `2nd half`, `OT` or `2OT`."""
-    digits = re.search(r"\d+", period)
-    if re.search(r"(?<![a-z])(ot|overtime)", period.lower()):
-        return OVERTIME + (int(digits[0]) if digits else 1)
-    return int(digits[0]) if digits else np.nan
-
-
-def _seconds(clock: str) -> float:
-    shown = re.fullmatch(r"(?:(\d*):)?(\d+(?:[.,]\d+)?)", clock)
-    return 60 * int(shown[1] or 0) + float(shown[2].replace(",", ".")) if shown else np.nan

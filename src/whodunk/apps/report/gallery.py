@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 from PIL import Image
 
+from whodunk.apps.exchange.play import UNSURE_BELOW
 from whodunk.apps.report.pictures import close_ups, crops_round, wide_view
 from whodunk.core.boxes import CORNERS, iou
 from whodunk.grounding.targets import HIT_IOU
@@ -17,7 +18,6 @@ from whodunk.io import store
 
 MAX_PICTURED = 1000  # clips with pictures inside the page
 MAX_CLOSE_UPS = 1800  # beyond which only one frame of each clip has a close-up
-UNSURE = 0.5
 RIGHT, WRONG_CHOICE, UNDETECTED = "right", "wrong choice", "detector's miss"
 
 
@@ -52,7 +52,7 @@ class Clip:
             return "confirmed" if self.verdict == RIGHT else "corrected"
         if np.isnan(self.predicted).all():
             return "no box"
-        return "unsure" if np.fmin(self.confidence, self.event_confidence) < UNSURE else ""
+        return "unsure" if np.fmin(self.confidence, self.event_confidence) < UNSURE_BELOW else ""
 
     @property
     def standing(self) -> np.ndarray:

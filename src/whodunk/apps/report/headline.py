@@ -58,16 +58,17 @@ def tubes_sentence(table: Table) -> str:
     """From the table that sets the tube study's models beside their baselines."""
     own = table.frame[~table.frame.index.str.contains(f"^{PUBLISHED}|oracle")]
     is_model = own.index.isin([variant.title for variant in TUBE_VARIANTS.values()])
-    precision = own["mAP@0.2"].astype(float).round()
+    # A measure's first column is its value. Any others are its interval.
+    precision, named = (own[[name]].iloc[:, 0].astype(float) for name in ("mAP@0.2", "accuracy"))
+    precision, named = precision.round(), named[is_model]
     if precision[is_model].notna().any():
         models, baselines = precision[is_model], precision[~is_model]
         videos = counted(table.about["test videos with boxes"], "test video")
         return (
             f"The best tube model ({models.idxmax()}) has a video-mAP@0.2 of {models.max():.0f}% "
             f"on {videos}, {_margin(models.max() - baselines.max())} the strongest baseline "
-            f"({baselines.idxmax()}, {baselines.max():.0f}%)."
+            f"of {baselines.max():.0f}% ({baselines.idxmax()})."
         )
-    named = own["accuracy"][is_model].astype(float)
     if named.isna().all():
         return "The tube models are trained, but there is no test video to score them on."
     return (

@@ -5,13 +5,14 @@ import re
 import numpy as np
 import pandas as pd
 
+from whodunk.apps.exchange.play import period_name
 from whodunk.core.actions import in_order
+from whodunk.core.game_clock import clock_seconds, period_number
 from whodunk.grounding.events import SAME_SHOT_S
 from whodunk.io.csvfile import read_csv
 from whodunk.project.sports import BUILT_IN_ACTIONS
 
 NUMBER = re.compile(r"\b\d+(?:[.:]\d+)*\b")
-OVERTIME = 100  # puts a period typed as OT or OT2 after the numbered ones
 
 
 def read_plays(path: str) -> pd.DataFrame:
@@ -19,10 +20,11 @@ def read_plays(path: str) -> pd.DataFrame:
     events = read_csv(path)
     number = ("#" + events.number).where(events.number != "", "")
     period = events.period.astype("string").fillna("").str.removesuffix(".0")
+    named = period.map(lambda text: period_name({"period": text}))
     plays = events.assign(
         period=period,
         who=events.player.where(events.player != "", number),
-        when=(period.str.replace(r"^(\d+)$", r"P\1", regex=True) + " " + events.clock).str.strip(),
+        when=(named.astype(str) + " " + events.clock).str.strip(),
         outcome=events.made.map({1: "made", 0: "missed"}).fillna(""),
         cause=_causes(events.reason),
     )
@@ -78,10 +80,8 @@ def _causes(reasons: pd.Series) -> pd.Series:
 
 def _in_game_order(plays: pd.DataFrame) -> pd.DataFrame:
     """By period and clock. A clip without them stays behind the one before it in the footage."""
-    period = plays.period.str.extract(r"(\d+)")[0].astype(float)
-    period = period.mask(plays.period.str.contains("OT", case=False), OVERTIME + period.fillna(1))
-    clock = plays.clock.str.extract(r"^(?:(\d+):)?(\d+(?:\.\d+)?)$").astype(float)
-    keys = pd.DataFrame({"period": period, "clock": -60 * clock[0].fillna(0) - clock[1]})
+    moments = {"period": plays.period.map(period_number), "clock": plays.clock.map(clock_seconds)}
+    keys = pd.DataFrame(moments, dtype=float) * [1, -1]  # the clock counts down
     keys, kept = keys.where(keys.notna().all(axis=1)), plays.status == "kept"
     keys[kept] = keys[kept].groupby(plays.game).ffill().fillna(-np.inf)
     keys["game"] = pd.factorize(plays.game)[0]
