@@ -1,4 +1,8 @@
+import tomllib
+
 import pytest
+import yaml
+from miniature import CHECKOUT
 from typer.testing import CliRunner
 
 from whodunk.apps.cli import app
@@ -28,3 +32,9 @@ def test_the_arguments_of_run_pass_on_whole(monkeypatch):
     arguments = ["--quiet", "rules", "--quiet", "host"]
     CliRunner().invoke(app, ["run", *arguments], catch_exceptions=False)
     assert passed == arguments
+
+
+def test_the_version_is_the_one_to_cite():
+    version = tomllib.loads((CHECKOUT / "pyproject.toml").read_text())["project"]["version"]
+    assert CliRunner().invoke(app, ["--version"]).stdout == f"whodunk {version}\n"
+    assert yaml.safe_load((CHECKOUT / "CITATION.cff").read_text())["version"] == version

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from toy import FRAMES, toy_study
 
+from whodunk.grounding.methods import NO_DRAW, MethodRun
 from whodunk.grounding.predict import chosen_boxes
 from whodunk.grounding.scores import GroundingResults
 from whodunk.grounding.settings import ProtocolSettings
@@ -11,7 +12,7 @@ from whodunk.grounding.tables import GroundingTables
 PROTOCOL = ProtocolSettings(levels=[1, 2, 9], repeats=2, amounts=[0.2, 0.5])
 
 
-def tables_of(clips, truth):
+def tables_of(clips, truth, methods=None):
     """For models that find every dunk and no layup, and call everything a dunk."""
     plan = plan_study(clips, truth, PROTOCOL, 0)
     chosen = np.where(clips.actions[:, None] == 0, truth.overlaps.argmax(-1), -1)
@@ -21,7 +22,7 @@ def tables_of(clips, truth):
         variant: {name: [values] * len(runs) for name, values in made.items()}
         for variant, runs in plan.runs.items()
     }
-    study = GroundingResults(clips, truth, plan, predictions)
+    study = GroundingResults(clips, truth, plan, predictions, methods or {})
     return GroundingTables(study, PROTOCOL, "toy", ["toy", "lost"]).all()
 
 
@@ -66,3 +67,16 @@ def test_without_training_boxes_only_the_weak_model_is_scored(tmp_path):
     assert (tables["table2"].cells == "n/a").all(axis=None)
     assert "no training clip has a box" in tables["table2"].notes[0]
     assert tables["baselines"].frame["inductive", "mean"]["purely weak"] == 0.5
+
+
+def test_a_method_gets_a_column_for_each_of_its_levels(tmp_path):
+    clips, truth = toy_study(tmp_path)
+    tested = np.where(clips.training[:, None, None], np.nan, truth.boxes)
+    drawn = [MethodRun(1, 0, truth.boxes), MethodRun(1, 1, truth.boxes + 99)]
+    methods = {"Plain": [MethodRun(0, NO_DRAW, tested)], "Few": [*drawn, MethodRun(2, 0, tested)]}
+    tables = tables_of(clips, truth, methods)
+    assert tables["table2"].cells.loc["overall"].tolist()[-3:] == ["1.000", "0.500", "1.000"]
+    assert tables["table1"].cells.loc["overall"].tolist()[-3:] == ["n/a", "0.500", "n/a"]
+    assert [column for row, column in tables["table2"].best if row == 2] == [9, 11]
+    assert tables["baselines"].frame["inductive", "mean"][["Plain", "Few"]].tolist() == [1, 1]
+    assert "Few gives only 1 of the 2 repeats." in tables["table2"].notes

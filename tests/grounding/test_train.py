@@ -7,14 +7,15 @@ from miniature import save_tiny_backbone
 from pictured import make_study
 from toy import MADE_WITH, toy_study
 
+from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.fit import fit, make_task
 from whodunk.grounding.model import GroundingModel
-from whodunk.grounding.predict import predict
+from whodunk.grounding.predict import chosen_boxes, predict
 from whodunk.grounding.settings import GroundingSettings, ProtocolSettings
 from whodunk.grounding.sources import Frozen, fit_inputs
-from whodunk.grounding.stages import list_actors, plan_study
+from whodunk.grounding.stages import list_actors, plan_study, predict_actors
 from whodunk.grounding.train_stage import apply_model, train_variant
 from whodunk.grounding.variants import VARIANTS
 from whodunk.project.config import load_config
@@ -140,3 +141,25 @@ def test_divergence_is_an_error(study):
     wild = QUICK.model_copy(update={"rate": 1e30, "optimiser": "sgd"})
     with pytest.raises(UserError, match=r"Lower grounding\.rate"):
         train(clips, plan.runs["semi"], settings=wild)
+
+
+def test_the_tables_score_the_boxes_that_users_get(tmp_path):
+    clips, truth = toy_study(tmp_path)
+    clips.boxes[:, :, 1] = clips.boxes[:, :, 0] + 8  # two tracks of one person, which vote
+    trained("all_boxes", clips, truth, QUICK).save_scores(gains := tmp_path / "gains.h5")
+    made, listed = predict_actors(clips, gains), list_actors(clips, truth, gains)
+    np.testing.assert_allclose(made["given_boxes"][-1].reshape(-1, 4), listed[CORNERS], atol=0.051)
+    for kind in ("given", "free"):
+        best = chosen_boxes(clips.boxes, made[kind][-1])
+        assert 1 < np.abs(made[f"{kind}_boxes"][-1] - best).max() <= 4
+
+
+def test_cues_are_left_out_by_name(study):
+    clips, _, plan = study
+    settings = QUICK.model_copy(update={"cues": True, "without_cues": ["*ball*", "tall"]})
+    model, _ = train(clips, plan.runs["supervised"][:1], settings=settings)
+    kept = [name for name in clips.cues if "ball" not in name and name != "tall"]
+    assert model.inputs.cue_names == kept
+    means = clips.array("cues")[clips.training][clips.mask[clips.training]].mean(0)
+    columns = [clips.cues.index(name) for name in kept]
+    np.testing.assert_allclose(model.inputs.cue_mean, means[columns], atol=1e-5)

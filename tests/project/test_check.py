@@ -156,3 +156,33 @@ def test_a_name_that_the_locale_cannot_spell(project):
     assert "PYTHONUTF8=1" in refused.stdout + refused.stderr
     assert "Traceback" not in refused.stderr
     assert check("1").returncode == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "said"),
+    [
+        ("vgg16", "Did you mean timm/vgg16.tv_in1k?"),
+        ("timm/resnet18.a1_in1kk", "Did you mean timm/resnet18.a1_in1k?"),
+        ("facebook/dinov2-smal", "Did you mean facebook/dinov2-small?"),
+        ("AlexNet", "no such backbone"),
+        ("./weights", "no such file or folder"),
+        ("demo", "has no config.json"),
+        ("timm/vit_tiny_patch16_224.augreg_in21k", "a transformer"),
+        ("timm/resnet10t.c3_in1k", None),
+        ("my-lab/court-resnet", None),
+        ("alexnet", None),
+    ],
+)
+def test_a_wrong_backbone_is_named_once(project, name, said):
+    write("a", config=f"features: {{backbone: {name}}}\nexperiments: {{same: }}")
+    problems = check_project(Layers())[1]
+    assert len(problems) == bool(said)
+    assert all(p.startswith("Setting features.backbone") and said in p for p in problems)
+
+
+def test_experiments_and_methods_are_checked(project):
+    experiments = "{a: {features: {backbone: vgg}}, b: {grounding: {without_cues: [bal_*]}}}"
+    write("a", config=f"experiments: {experiments}\nmethods: {{Mine: mine.csv, Right: boxes.csv}}")
+    backbone, cue, method = check_project(Layers())[1]
+    assert "experiments.a.features.backbone" in backbone and "bal_*, which is no cue" in cue
+    assert method.startswith("mine.csv does not exist")

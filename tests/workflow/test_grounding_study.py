@@ -3,7 +3,7 @@
 import os
 import shutil
 import subprocess
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 
 import pandas as pd
 import pytest
@@ -12,7 +12,11 @@ from miniature import CHECKOUT, Project, save_tiny_backbone
 from whodunk.core.boxes import CORNERS
 from whodunk.demo.settings import DemoSettings
 from whodunk.demo.sheets import write_demo
+from whodunk.grounding.dataset import ClipDataset
 from whodunk.locate import locate
+from whodunk.project.config import read_config
+from whodunk.project.layers import Layers
+from whodunk.project.scoring import score_file
 
 TABLES = ["table1", "table2", "table3", "table4", "table5", "baselines"]
 SCORING = {"score_grounding", "render_table", "draw_grounding", "list_actors", "predict_actors"}
@@ -220,6 +224,46 @@ def test_results_of_format_1_are_redone_from_the_detector_on(project, tmp_path):
 def test_a_copied_project_redoes_nothing(project, tmp_path):
     copy = shutil.copytree(project.folder, tmp_path / "a copy", symlinks=True)
     assert not Project(copy, project.config, copy / "checkout").planned()
+
+
+def test_experiments_share_stages_and_leave_the_base_alone(project, tmp_path):
+    copy = shutil.copytree(project.folder, tmp_path / "compared", symlinks=True)
+    experiments = {"same": {}, "plain": {"features": {"backbone": None}}}
+    changes = {"experiments": experiments, "compare": ["semi"]}
+    compared = Project(copy, project.config | changes, copy / "checkout")
+    assert compared.jobs("results/tables/experiments.csv") == {
+        **dict.fromkeys(["compute_cues", "plan_runs", "fit_inputs", "train_grounding"], 2),
+        **dict.fromkeys(["compare_experiments", "render_table"], 1),
+    }
+    table, base = (
+        pd.read_csv(copy / f"results/tables/{name}.csv", index_col=0)
+        for name in ("experiments", "baselines")
+    )
+    accuracy = base.loc["semi-supervised", "inductive mean"]
+    assert table.loc[["base", "same"], "inductive accuracy"].tolist() == [accuracy] * 2
+    assert table.loc["same", "inductive change"] == 0 and table.backbone["plain"] == "none"
+    dataset = ClipDataset(copy / "results/experiments/plain", "test")
+    assert len(dataset) == 5 and dataset[0]["appearance"].numel() == 0
+
+    fewer = {"detect": {"candidates": 5}}
+    added = {"few": fewer, "loose": fewer | {"grounding": {"prior": 1}}} | experiments
+    jobs = compared.planned("results/experiments/loose/tables/table2.tex", "all", experiments=added)
+    assert jobs["detect_players"] == jobs["extract_features"] == 2  # one a game
+    assert jobs["fit_inputs"] == 2 and jobs["score_grounding"] == 1 and not jobs["cut_clips"]
+
+
+def test_a_method_scores_in_the_tables_as_the_command_and_the_predictions_say(project, tmp_path):
+    copy = shutil.copytree(project.folder, tmp_path / "scored", symlinks=True)
+    methods = {"Mine & yours": "results/predictions.csv", "Oracle": "data/boxes.csv"}
+    scored = Project(copy, project.config | {"methods": methods}, copy / "checkout")
+    assert set(scored.jobs("results/tables/table2.csv")) == {"score_grounding", "render_table"}
+    table = pd.read_csv(copy / "results/tables/table2.csv", index_col=0).loc["overall"]
+    with chdir(copy):
+        said = score_file("results/predictions.csv", read_config(Layers())).iloc[-1]
+    overlaps = pd.read_csv(copy / "results/predictions.csv").query("split == 'test'").iou.dropna()
+    assert (said.split, said.action, said.frames) == ("test", "overall", table["scored frames"])
+    assert said.accuracy == (overlaps > 0.5).mean() == pytest.approx(table["Mine & yours"], 0.01)
+    assert table["Oracle"] == 1
 
 
 def test_a_trained_model_applies_to_matching_features_only(project):

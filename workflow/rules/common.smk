@@ -5,6 +5,7 @@ import gc
 import json
 import logging
 import os
+import re
 import sys
 from pathlib import Path
 
@@ -23,6 +24,7 @@ from whodunk.io.sheets import read_sheets
 from whodunk.project.files import file_problems
 from whodunk.project.footage import footage_problems
 from whodunk.project.sport_choice import settle_sport
+from whodunk.project.studies import Studies
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "whodunk.yaml")
@@ -78,12 +80,14 @@ for row in SHEETS.videos.itertuples():
     VIDEOS.setdefault(row.game, []).append(row)
 LOGGED_GAMES = [game for game, rows in VIDEOS.items() if rows[0].plays]
 GAMES = [game for games in SHARDS.values() for game in games]  # of the grounding study
+STUDIES = Studies(CONFIG)
 
 
 wildcard_constraints:
     game="[A-Za-z0-9_-]+",
     games="[A-Za-z0-9_-]+",  # a shard: one game, or several short ones
     name="[A-Za-z0-9_-]+",
+    study=f"(?:{'|'.join(map(re.escape, STUDIES.configs))})",  # an experiment's folder, or ""
 
 
 def settings(section):
@@ -92,6 +96,19 @@ def settings(section):
 
 def per_game(stage, kind="h5"):
     return [f"{R}/{stage}/{shard}.{kind}" for shard in SHARDS]
+
+
+def config_of(wildcards):
+    return STUDIES.configs[wildcards.study]
+
+
+def settings_of(section):
+    return lambda wildcards: settings(getattr(config_of(wildcards), section))
+
+
+def shared(stage):
+    """A shard's file of a stage, which a study shares with all that agree on its settings."""
+    return lambda wildcards: f"{R}/{STUDIES.stage(wildcards.study, stage)}/{wildcards.games}.h5"
 
 
 def games_of(wildcards):

@@ -3,25 +3,28 @@ from whodunk.vision.detection.settings import DETR, SHIPPED
 TRAINING = CONFIG.detect.training
 LABELS = settings(TRAINING)["labels"]
 LABEL_FILES = source_folders(LABELS)
-DETECTOR_IS_FILE = CONFIG.detect.model.endswith(".safetensors")
 
-if CONFIG.detect.model == SHIPPED:
-    DETECTOR_FILES = []  # covered by the digest of the code
-elif DETECTOR_IS_FILE:
-    DETECTOR_FILES = [Path(CONFIG.detect.model).expanduser()]
-else:
-    DETECTOR_FILES = [weights(CONFIG.detect.model)]
+
+def detector_files(model):
+    """The input that holds a detector's weights, and a function for the parameter that stamps it."""
+    if model.endswith(".safetensors"):
+        return [Path(model).expanduser()], model_file(Path(model).expanduser())
+    # The shipped one is covered by the digest of the code.
+    return [] if model == SHIPPED else [weights(model)], lambda wildcards: {}
+
+
+DETECTORS = {study: detector_files(each.detect.model) for study, each in STUDIES.configs.items()}
 
 
 rule detect_players:
     input:
         frames=R / "frames/{games}.h5",
         videos=game_rendered,
-        weights=DETECTOR_FILES,
+        weights=lambda wildcards: DETECTORS[wildcards.study][0],
     output:
-        R / "detections/{games}.h5",
+        R / "{study}detections/{games}.h5",
     log:
-        R / "logs/detect_players/{games}.log",
+        R / "{study}logs/detect_players/{games}.log",
     conda:
         ENVIRONMENT
     threads: 2
@@ -31,8 +34,8 @@ rule detect_players:
         gpu=1,
     params:
         footage=game_footage,
-        detect=settings(CONFIG.detect),
-        model=model_file(DETECTOR_FILES[0]) if DETECTOR_IS_FILE else {},
+        detect=settings_of("detect"),
+        model=lambda wildcards: DETECTORS[wildcards.study][1](wildcards),
         code=code_of("detect_players"),
     script:
         "../scripts/detect_players.py"
@@ -41,11 +44,11 @@ rule detect_players:
 rule track_players:
     input:
         frames=R / "frames/{games}.h5",
-        detections=R / "detections/{games}.h5",
+        detections=shared("detections"),
     output:
-        R / "candidates/{games}.h5",
+        R / "{study}candidates/{games}.h5",
     log:
-        R / "logs/track_players/{games}.log",
+        R / "{study}logs/track_players/{games}.log",
     conda:
         ENVIRONMENT
     threads: 1

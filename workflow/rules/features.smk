@@ -1,15 +1,22 @@
-BACKBONE = CONFIG.features.backbone
+BACKBONES = {
+    study: [weights(each.features.backbone)] if each.features.backbone else []
+    for study, each in STUDIES.configs.items()
+}
+
+
+def study_features(wildcards):
+    return per_game(STUDIES.stage(wildcards.study, "features"))
 
 
 rule extract_features:
     input:
         frames=R / "frames/{games}.h5",
-        candidates=R / "candidates/{games}.h5",
-        weights=weights(BACKBONE) if BACKBONE else [],
+        candidates=shared("candidates"),
+        weights=lambda wildcards: BACKBONES[wildcards.study],
     output:
-        R / "embeddings/{games}.h5",
+        R / "{study}embeddings/{games}.h5",
     log:
-        R / "logs/extract_features/{games}.log",
+        R / "{study}logs/extract_features/{games}.log",
     conda:
         ENVIRONMENT
     threads: 4
@@ -18,7 +25,7 @@ rule extract_features:
         runtime=120,
         gpu=1,
     params:
-        settings=settings(CONFIG.features),
+        settings=settings_of("features"),
         code=code_of("extract_features"),
     script:
         "../scripts/extract_features.py"
@@ -27,12 +34,12 @@ rule extract_features:
 rule compute_cues:
     input:
         frames=R / "frames/{games}.h5",
-        candidates=R / "candidates/{games}.h5",
-        embeddings=R / "embeddings/{games}.h5" if BACKBONE else [],
+        candidates=shared("candidates"),
+        embeddings=lambda w: shared("embeddings")(w) if BACKBONES[w.study] else [],
     output:
-        R / "features/{games}.h5",
+        R / "{study}features/{games}.h5",
     log:
-        R / "logs/compute_cues/{games}.log",
+        R / "{study}logs/compute_cues/{games}.log",
     conda:
         ENVIRONMENT
     threads: 1

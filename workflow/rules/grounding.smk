@@ -5,10 +5,9 @@ GROUNDING_TABLES = ["table1", "table2", "table3", "table4", "table5", "baselines
 GROUNDING_FIGURES = {
     name: f"{R}/figures/{name}.png" for name in ("predictions", "attention", "training_curves")
 }
-FINETUNE = CONFIG.grounding.finetune
 
 if GAMES and not CONFIG.model:
-    TARGETS += [*tables(*GROUNDING_TABLES), *GROUNDING_FIGURES.values()]
+    TARGETS += [*tables(*GROUNDING_TABLES), *GROUNDING_FIGURES.values(), R / "draws.csv"]
 if GAMES:
     TARGETS += [R / "events.csv", R / "predictions.csv"]
 
@@ -17,16 +16,35 @@ wildcard_constraints:
     variant="|".join(VARIANTS),
 
 
+def if_finetuned(value, otherwise):
+    return lambda wildcards: value if config_of(wildcards).grounding.finetune else otherwise
+
+
+def finetuning_inputs(wildcards):
+    needs = {"frames": per_game("frames"), "weights": BACKBONES[wildcards.study]}
+    return if_finetuned(needs, dict.fromkeys(needs, []))(wildcards)
+
+
+stamps_of(CONFIG.methods.values())
+
+
+def method_files(wildcards):
+    """Snakemake itself follows a method's file that a rule makes, such as predictions.csv."""
+    given = {n: p for n, p in CONFIG.methods.items() if model_file(p)(wildcards)}
+    return source_files(given)
+
+
 # The plan holds the boxes of the supervised clips, and training reads no others.
 rule plan_runs:
     input:
-        features=per_game("features"),
+        features=study_features,
         truth=per_game("truth"),
         events=R / "events.csv",
     output:
-        R / "grounding/plan.json",
+        plan=R / "{study}grounding/plan.json",
+        draws=R / "{study}draws.csv",
     log:
-        R / "logs/plan_runs.log",
+        R / "{study}logs/plan_runs.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -44,11 +62,11 @@ rule plan_runs:
 
 rule fit_inputs:
     input:
-        features=per_game("features"),
+        features=study_features,
     output:
-        R / "grounding/inputs.h5",
+        R / "{study}grounding/inputs.h5",
     log:
-        R / "logs/fit_inputs.log",
+        R / "{study}logs/fit_inputs.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -57,7 +75,7 @@ rule fit_inputs:
         runtime=30,
         gpu=0,
     params:
-        settings=CONFIG.grounding.model_dump(include=INPUT_SETTINGS),
+        settings=lambda w: config_of(w).grounding.model_dump(include=INPUT_SETTINGS),
         code=code_of("fit_inputs"),
     script:
         "../scripts/fit_inputs.py"
@@ -65,25 +83,24 @@ rule fit_inputs:
 
 rule train_grounding:
     input:
-        features=per_game("features"),
-        inputs=R / "grounding/inputs.h5",
-        plan=R / "grounding/plan.json",
-        frames=per_game("frames") if FINETUNE else [],
-        weights=weights(BACKBONE) if FINETUNE and BACKBONE else [],
+        unpack(finetuning_inputs),
+        features=study_features,
+        inputs=R / "{study}grounding/inputs.h5",
+        plan=R / "{study}grounding/plan.json",
     output:
-        model=R / "models/{variant}.safetensors",
-        gains=R / "grounding/gains/{variant}.h5",
+        model=R / "{study}models/{variant}.safetensors",
+        gains=R / "{study}grounding/gains/{variant}.h5",
     log:
-        R / "logs/train_grounding/{variant}.log",
+        R / "{study}logs/train_grounding/{variant}.log",
     conda:
         ENVIRONMENT
-    threads: 4 if FINETUNE else 1
+    threads: if_finetuned(4, 1)
     resources:
-        mem_mb=16000 if FINETUNE else 3000,
-        runtime=2880 if FINETUNE else 60,
-        gpu=int(FINETUNE),
+        mem_mb=if_finetuned(16000, 3000),
+        runtime=if_finetuned(2880, 60),
+        gpu=if_finetuned(1, 0),
     params:
-        settings=settings(CONFIG.grounding),
+        settings=settings_of("grounding"),
         seed=CONFIG.seed,
         sport=CONFIG.sport,
         code=code_of("train_grounding"),
@@ -115,12 +132,12 @@ rule apply_model:
 
 rule predict_actors:
     input:
-        features=per_game("features"),
-        gains=expand(R / "grounding/gains/{variant}.h5", variant=STUDIED),
+        features=study_features,
+        gains=expand(R / "{{study}}grounding/gains/{variant}.h5", variant=STUDIED),
     output:
-        expand(R / "grounding/predictions/{variant}.h5", variant=STUDIED),
+        expand(R / "{{study}}grounding/predictions/{variant}.h5", variant=STUDIED),
     log:
-        R / "logs/predict_actors.log",
+        R / "{study}logs/predict_actors.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -159,15 +176,16 @@ rule list_actors:
 
 rule score_grounding:
     input:
-        features=per_game("features"),
+        features=study_features,
         truth=per_game("truth"),
-        plan=R / "grounding/plan.json",
-        predictions=expand(R / "grounding/predictions/{variant}.h5", variant=STUDIED),
+        plan=R / "{study}grounding/plan.json",
+        predictions=expand(R / "{{study}}grounding/predictions/{variant}.h5", variant=STUDIED),
+        methods=list(CONFIG.methods.values()),
     output:
-        tables=expand(R / "scores/{name}.json", name=GROUNDING_TABLES),
-        runs=R / "scores/runs.csv",
+        tables=expand(R / "{{study}}scores/{name}.json", name=GROUNDING_TABLES),
+        runs=R / "{study}scores/runs.csv",
     log:
-        R / "logs/score_grounding.log",
+        R / "{study}logs/score_grounding.log",
     conda:
         ENVIRONMENT
     threads: 1
@@ -177,7 +195,10 @@ rule score_grounding:
         gpu=0,
     params:
         games=GAMES,
-        recipe=CONFIG.recipe,
+        recipe=lambda wildcards: config_of(wildcards).recipe,
+        methods=list(CONFIG.methods),
+        method_files=method_files,
+        sheets=EXCERPTS.of(SHEETS.videos.video if CONFIG.methods else [], "videos"),
         data=DATA_NAME,
         settings=settings(CONFIG.protocol),
         code=code_of("score_grounding"),

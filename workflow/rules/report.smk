@@ -1,12 +1,12 @@
 rule render_table:
     input:
-        R / "scores/{name}.json",
+        R / "{study}scores/{name}.json",
     output:
-        csv=report(R / "tables/{name}.csv", caption="../report/table.rst", category="Tables"),
-        tex=R / "tables/{name}.tex",
-        tabular=R / "tabulars/{name}.tex",
+        csv=report(R / "{study}tables/{name}.csv", caption="../report/table.rst", category="Tables"),
+        tex=R / "{study}tables/{name}.tex",
+        tabular=R / "{study}tabulars/{name}.tex",
     log:
-        R / "logs/render_table/{name}.log",
+        R / "{study}logs/render_table/{name}.log",
     localrule: True
     conda:
         ENVIRONMENT
@@ -16,6 +16,7 @@ rule render_table:
         runtime=5,
         gpu=0,
     params:
+        label=lambda w: f"{w.study}{w.name}".removeprefix("experiments/").replace("/", "-"),
         code=code_of("render_table"),
     script:
         "../scripts/render_table.py"

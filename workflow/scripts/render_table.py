@@ -6,5 +6,5 @@ from whodunk.project.jobs import job
 with job(snakemake):
     table, made = Table.load(snakemake.input[0]), snakemake.output
     table.write_csv(made.csv)
-    write_text(made.tex, whole_float(table, snakemake.wildcards.name))
+    write_text(made.tex, whole_float(table, snakemake.params.label))
     write_text(made.tabular, bare_tabular(table))

@@ -5,9 +5,7 @@ import numpy as np
 from whodunk.core.boxes import area, centres
 from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.targets import HIT_IOU, Truth
-
-UNLEARNT = RANDOM, LARGEST, CENTRAL = "random", "largest box", "most central box"
-CEILING = "detector's ceiling"
+from whodunk.grounding.variants import CEILING, CENTRAL, LARGEST, RANDOM
 
 
 def baseline_hits(clips: StoredClips, truth: Truth) -> dict[str, np.ndarray]:

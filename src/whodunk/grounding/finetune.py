@@ -31,7 +31,8 @@ class Live(nn.Module):
         super().__init__()
         self.clips, self.frame_files, self.inputs = clips, frame_files, inputs
         self.encoder = start.separate()
-        arrays = clips.boxes, clips.mask, clips.array("cues")
+        columns = [clips.cues.index(name) for name in inputs.cue_names]
+        arrays = clips.boxes, clips.mask, clips.array("cues")[..., columns]
         self.boxes, self.mask, self.cues = (torch.from_numpy(a).to(device()) for a in arrays)
 
     def forward(self, batch: Tensor) -> tuple[Tensor, Tensor]:

@@ -25,6 +25,14 @@ def label_frames(
     """Write `boxes` [clips, T, 4], NaN unless the actor is visible, and `annotated` [clips, T]."""
     with store.read(frames_path, "frames") as file:
         clips, times = store.read_table(file, "clips"), file["times_s"][()]
+    boxes, annotated = true_boxes(sheets, clips, times, events)
+    with store.create(path, "truth", {}) as file:
+        file.update(boxes=boxes, annotated=annotated)
+
+
+def true_boxes(
+    sheets: Sheets, clips: pd.DataFrame, times: np.ndarray, events: pd.DataFrame
+) -> tuple[np.ndarray, np.ndarray]:
     boxes, annotated = np.full((*times.shape, 4), np.nan), np.zeros(times.shape, bool)
     problems: list[str] = []
     games = sheets.videos.game[sheets.videos.video.isin(events.video)].unique()
@@ -38,8 +46,7 @@ def label_frames(
                 message = "Row %d of boxes.csv lies in the clip %s, but labels none of its frames."
                 log.warning(message, unused.iloc[0], clips["clip"][clip])
     raise_together(problems)
-    with store.create(path, "truth", {}) as file:
-        file.update(boxes=boxes.astype(np.float32), annotated=annotated)
+    return boxes.astype(np.float32), annotated
 
 
 def actor_boxes(

@@ -8,9 +8,10 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
+import pandas as pd
 
 from whodunk.grounding.settings import ProtocolSettings
-from whodunk.grounding.variants import VARIANTS, Runs
+from whodunk.grounding.variants import SUPERVISED, VARIANTS, Runs
 from whodunk.io.files import write_text
 
 
@@ -29,10 +30,19 @@ class Plan:
     runs: dict[str, list[Run]]  # by variant
     drawn: list[list[int]]  # each repeat's largest draw, which is never scored
     level_limit: str  # why the higher levels are missing, if they are
+    features: list[str] = field(default_factory=list)  # the clips' files, from the plan's folder
 
     @property
     def top_level(self) -> int:
         return max((run.level for runs in self.runs.values() for run in runs), default=0)
+
+    def draws(self, clips: pd.DataFrame) -> pd.DataFrame:
+        """A row for each clip whose boxes the runs of a repeat and level see."""
+        runs = self.runs[SUPERVISED.name]
+        rows = [(run.repeat, run.level, clip) for run in runs for clip in run.targets]
+        drawn = pd.DataFrame(rows, columns=["repeat", "level", "row"], dtype=int)
+        about = clips[["clip", "game", "video", "time_s", "action"]]
+        return drawn.join(about, "row").drop(columns="row")
 
     def save(self, path: str | Path) -> None:
         write_text(path, json.dumps(asdict(self)))

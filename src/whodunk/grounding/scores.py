@@ -1,7 +1,7 @@
 """The accuracy of every run, in the paper's two settings."""
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Self
 
@@ -10,6 +10,7 @@ import pandas as pd
 
 from whodunk.grounding.baselines import baseline_hits
 from whodunk.grounding.features.stored import StoredClips
+from whodunk.grounding.methods import NO_DRAW, MethodRun
 from whodunk.grounding.protocol import Plan, Run
 from whodunk.grounding.stages import load_study, read_predictions
 from whodunk.grounding.targets import Truth, box_hits
@@ -26,6 +27,7 @@ class GroundingResults:
     truth: Truth
     plan: Plan
     predictions: Mapping[str, Mapping[str, np.ndarray]]  # by variant
+    methods: Mapping[str, Sequence[MethodRun]] = field(default_factory=dict)  # the user's own
 
     @classmethod
     def read(
@@ -49,16 +51,12 @@ class GroundingResults:
     def accuracies(self) -> pd.DataFrame:
         """A row for each run, measure, setting and action that has frames to score."""
         rows = []
-        for model, run, measure, hits in self.hits():
+        for model, run, measure, hits in self._hits():
             for setting in SETTINGS:
                 scored = self.scored(setting, run.repeat)
-                frames = np.bincount(self.clips.actions, scored.sum(1))
-                right = np.bincount(self.clips.actions, np.where(scored, hits, 0).sum(1))
-                counts = zip(self.clips.classes, right, frames, strict=True)
                 rows += [
-                    [model, run.level, run.share, run.repeat, measure, setting, name, r / n, int(n)]
-                    for name, r, n in [*counts, (ALL_ACTIONS, right.sum(), frames.sum())]
-                    if n and not np.isnan(r)
+                    [model, run.level, run.share, run.repeat, measure, setting, *counted]
+                    for counted in tally(hits, scored, self.clips.actions, self.clips.classes)
                 ]
         return pd.DataFrame(rows, columns=[*COLUMNS, "accuracy", "frames"])
 
@@ -71,21 +69,49 @@ class GroundingResults:
             hits[run.held_out] = box_hits(boxes, self.truth.boxes)[run.held_out]
         return hits
 
-    def hits(self) -> Iterator[tuple[str, Run, str, np.ndarray]]:
-        """The model, run and measure, and which frames [clips, T] it has right."""
-        single = baseline_hits(self.clips, self.truth)
-        for variant, made in self.predictions.items():
-            if not VARIANTS[variant].has_repeats:
-                single[variant] = self.unseen_hits(variant)
-                continue
-            for number, run in enumerate(self.plan.runs[variant]):
-                given, box = (
-                    box_hits(made[name][number], self.truth.boxes)
-                    for name in ("given_boxes", "free_boxes")
-                )
-                action = made["free_action"][number] == self.clips.actions[:, None]
-                measures = {"given": given, "action": action, "box": box, "both": action & box}
-                yield from ((variant, run, measure, hits) for measure, hits in measures.items())
-        for name, hits in single.items():
-            for repeat in range(len(self.plan.drawn)):
-                yield name, Run(repeat, 0, {}, []), "given", hits
+    def variant_hits(self, variant: str) -> Iterator[tuple[Run, str, np.ndarray]]:
+        """Each run and measure, with the frames [clips, T] that it has right."""
+        made = self.predictions[variant]
+        if not VARIANTS[variant].has_repeats:
+            yield from self._in_every_repeat(self.unseen_hits(variant))
+            return
+        for number, run in enumerate(self.plan.runs[variant]):
+            given, box = (
+                box_hits(made[name][number], self.truth.boxes)
+                for name in ("given_boxes", "free_boxes")
+            )
+            action = made["free_action"][number] == self.clips.actions[:, None]
+            measures = {"given": given, "action": action, "box": box, "both": action & box}
+            yield from ((run, measure, hits) for measure, hits in measures.items())
+
+    def _method_hits(self, method: str) -> Iterator[tuple[Run, str, np.ndarray]]:
+        """A split in which the method gives no box at all is not scored."""
+        for run in self.methods[method]:
+            hits = box_hits(run.boxes, self.truth.boxes).astype(float)
+            for split in (self.clips.training, ~self.clips.training):
+                if np.isnan(run.boxes[split]).all():
+                    hits[split] = np.nan
+            if run.repeat == NO_DRAW:
+                yield from self._in_every_repeat(hits)
+            else:
+                yield Run(run.repeat, run.level, {}, []), "given", hits
+
+    def _in_every_repeat(self, hits: np.ndarray) -> Iterator[tuple[Run, str, np.ndarray]]:
+        return ((Run(repeat, 0, {}, []), "given", hits) for repeat in range(len(self.plan.drawn)))
+
+    def _hits(self) -> Iterator[tuple[str, Run, str, np.ndarray]]:
+        baselines = baseline_hits(self.clips, self.truth)
+        models = {name: self.variant_hits(name) for name in self.predictions}
+        models |= {name: self._in_every_repeat(hits) for name, hits in baselines.items()}
+        models |= {name: self._method_hits(name) for name in self.methods}
+        return ((name, *scored) for name, runs in models.items() for scored in runs)
+
+
+def tally(
+    hits: np.ndarray, scored: np.ndarray, actions: np.ndarray, classes: Sequence[str]
+) -> list[tuple[str, float, int]]:
+    """The accuracy and the number of scored frames of each class that has any, and of all."""
+    frames = np.bincount(actions, scored.sum(1), len(classes))
+    right = np.bincount(actions, np.where(scored, hits, 0).sum(1), len(classes))
+    counts = [*zip(classes, right, frames, strict=True), (ALL_ACTIONS, right.sum(), frames.sum())]
+    return [(name, r / n, int(n)) for name, r, n in counts if n and not np.isnan(r)]

@@ -1,12 +1,15 @@
 """Settings of the grounding study."""
 
+import fnmatch
+from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field, PositiveInt
 
 from whodunk.core.settings import Settings
+from whodunk.errors import UserError
 
-INPUT_SETTINGS = {"components", "relative", "cues"}  # fitted once, for all variants
+INPUT_SETTINGS = {"components", "relative", "cues", "without_cues"}  # fitted once, for all variants
 
 
 class ProtocolSettings(Settings):
@@ -43,6 +46,9 @@ class GroundingSettings(Settings):
     )
     relative: bool = Field(True, description="Describe a candidate relative to its frame's others.")
     cues: bool = Field(True, description="Add the sport's cues: build, jump, ball and rim.")
+    without_cues: list[str] = Field(
+        [], description="Names of cues to leave out. In one such as `ball_*`, `*` is any letters."
+    )
     shared: bool = Field(True, description="Add one actor score that all actions share.")
     track: bool = Field(
         True,
@@ -50,3 +56,12 @@ class GroundingSettings(Settings):
     )
     finetune: bool = Field(False, description="Train the backbone too, a run at a time. For a GPU.")
     backbone_rate: float = Field(1e-5, gt=0, description="The backbone's rate when it is trained.")
+
+    def kept_cues(self, cues: Sequence[str]) -> list[str]:
+        for pattern in self.without_cues:
+            if not fnmatch.filter(cues, pattern):
+                raise UserError(
+                    f"grounding.without_cues names {pattern}, which is no cue. "
+                    f"The cues are: {', '.join(cues)}."
+                )
+        return [c for c in cues if not any(fnmatch.fnmatch(c, p) for p in self.without_cues)]

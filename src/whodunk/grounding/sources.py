@@ -27,7 +27,9 @@ def fit_inputs(clips: StoredClips, settings: GroundingSettings) -> Inputs:
         parts.append([values[chosen[start : start + len(values)]] for values in chunk])
         start += len(chunk[0])
     sample = [torch.from_numpy(np.concatenate(arrays)) for arrays in zip(*parts, strict=True)]
-    inputs = Inputs(sample[0].shape[-1], sample[1].shape[-1], clips.cues, settings)
+    cues = settings.kept_cues(clips.cues)
+    sample[2] = sample[2][..., [clips.cues.index(name) for name in cues]]
+    inputs = Inputs(sample[0].shape[-1], sample[1].shape[-1], cues, settings)
     if not inputs.dim:
         raise UserError("The model would see nothing. Set features.backbone or grounding.cues.")
     inputs.fit(*sample)
@@ -78,7 +80,7 @@ def read_inputs(
 ) -> tuple[Inputs, Frozen]:
     with store.read(path, "inputs") as file:
         appearance, scene, _ = store.settings_of(file)["dims"]
-        inputs = Inputs(appearance, scene, clips.cues, settings)
+        inputs = Inputs(appearance, scene, settings.kept_cues(clips.cues), settings)
         inputs.load_state_dict({k: torch.tensor(v[()]) for k, v in file["state"].items()})
         reduced = (torch.from_numpy(file[name][()]) for name in ("candidates", "scenes"))
         return inputs.to(device()), Frozen(*reduced)

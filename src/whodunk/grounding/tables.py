@@ -2,6 +2,7 @@
 
 import logging
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -9,10 +10,18 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from whodunk.grounding.baselines import CEILING, UNLEARNT
+from whodunk.grounding.methods import NO_DRAW
 from whodunk.grounding.scores import ALL_ACTIONS, COLUMNS, SETTINGS, GroundingResults
 from whodunk.grounding.settings import ProtocolSettings
-from whodunk.grounding.variants import AMOUNTS, ATTENTION, MODEL_NAMES, NO_BACKGROUND, VARIANTS
+from whodunk.grounding.variants import (
+    AMOUNTS,
+    ATTENTION,
+    CEILING,
+    MODEL_NAMES,
+    NO_BACKGROUND,
+    UNLEARNT,
+    VARIANTS,
+)
 from whodunk.io.table import Table
 from whodunk.vision.detection.settings import SHIPPED
 
@@ -46,6 +55,9 @@ class GroundingTables:
         self._repeats = {key: r.to_numpy() for key, r in self.accuracies.groupby(keys).accuracy}
         self.levels = sorted(set(protocol.levels))
         self.top = study.plan.top_level
+        self.methods = {
+            name: sorted({run.level for run in runs}) for name, runs in study.methods.items()
+        }
 
     def save(self, paths: Sequence[str]) -> None:
         """Each file is named after its table."""
@@ -68,10 +80,11 @@ class GroundingTables:
     def by_class(self, setting: str, scored: str) -> Table:
         classes = self.study.clips.classes
         columns = {}
-        for model, name in MODEL_NAMES.items():
-            for level in self.levels:
-                means = [self._over_repeats(model, level, setting, action=a)[0] for a in classes]
-                columns[name, level] = [*means, *self._over_repeats(model, level, setting)]
+        models = [(model, name, n) for model, name in MODEL_NAMES.items() for n in self.levels]
+        models += [(name, name, n) for name, levels in self.methods.items() for n in levels]
+        for model, name, level in models:
+            means = [self._over_repeats(model, level, setting, action=a)[0] for a in classes]
+            columns[name, level or ""] = [*means, *self._over_repeats(model, level, setting)]
         frame = pd.DataFrame(columns, pd.Index([*classes, "overall", "overall std"], name="action"))
         rows = self.accuracies[self.accuracies.setting == setting]
         missing = [name for name in classes if name not in set(rows.action)]
@@ -127,6 +140,8 @@ class GroundingTables:
             if variant.baseline:
                 level = self.top if variant.has_levels else 0
                 rows[variant.title.lower()] = self._both_settings(name, level)
+        for name, levels in self.methods.items():
+            rows[name] = self._both_settings(name, self.top if levels[-1] else 0)
         rows[CEILING] = self._both_settings(CEILING, 0)
         caption = f"Accuracy of baselines, beside the paper's models with {self._top_level()}."
         table = self._table(self._by_setting(rows, "method"), caption, SETTINGS, every_level=False)
@@ -139,7 +154,9 @@ class GroundingTables:
         """For a frame that ends in a total and its spread. Models compete at the same level."""
         table = self._table(frame.rename_axis(columns=[None, LEVEL]), caption, [setting], notes)
         levels = frame.columns.get_level_values(1)
-        rivals = [np.s_[row, levels == n] for row in range(len(frame) - 1) for n in self.levels]
+        rivals = [
+            np.s_[r, levels.isin([n, ""])] for r in range(len(frame) - 1) for n in self.levels
+        ]
         caption = f"{table.caption} Bold marks the best model for each number of clips."
         return replace(table, caption=caption, sections=[len(frame) - 2]).with_best(rivals)
 
@@ -194,6 +211,10 @@ class GroundingTables:
             if not scored.any():
                 reasons.append(f"n/a for {setting}: no {_NO_FRAMES[setting]}.")
         about |= {"repeats": len(repeats), **self.study.made_with(self.recipe)}
+        for name, runs in self.study.methods.items():
+            counts = Counter(run.level for run in runs if run.repeat != NO_DRAW)
+            if (fewest := min(counts.values(), default=len(repeats))) < len(repeats):
+                reasons.append(f"{name} gives only {fewest} of the {len(repeats)} repeats.")
         if self.empty_games:
             reasons.append(f"No play was kept of {', '.join(self.empty_games)}; see events.csv.")
         if len(repeats) > 1:

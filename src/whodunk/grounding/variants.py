@@ -61,5 +61,9 @@ _ALL = [
 ]
 VARIANTS = {variant.name: variant for variant in _ALL}
 STUDIED = [name for name, variant in VARIANTS.items() if not variant.pretrained]
+COMPARABLE = [name for name in STUDIED if VARIANTS[name].runs != "fewer labels"]
 PAPER_MODELS = SUPERVISED, SEMI, ATTENTION
 MODEL_NAMES = {name: variant.title for name, variant in VARIANTS.items() if variant.by_level}
+# The rows of baselines.py, which no job trains.
+UNLEARNT = RANDOM, LARGEST, CENTRAL = "random", "largest box", "most central box"
+CEILING = "detector's ceiling"

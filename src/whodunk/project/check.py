@@ -14,11 +14,13 @@ from whodunk.basketball.plays.shots import list_shots
 from whodunk.core.progress import progress
 from whodunk.errors import UserError
 from whodunk.grounding.events import late_events, unknown_plays
+from whodunk.grounding.methods import read_method
 from whodunk.io.sheets import Sheets, read_good_rows
 from whodunk.io.sheets.box_tracks import timed_boxes
 from whodunk.io.sheets.cells import is_game_id
 from whodunk.io.video.read import Video
 from whodunk.io.video.write import find_ffmpeg
+from whodunk.project.backbone_names import backbone_problem
 from whodunk.project.config import Config, load_config, read_config
 from whodunk.project.files import file_problems
 from whodunk.project.footage import footage_problems
@@ -26,7 +28,7 @@ from whodunk.project.guards import folder_problems, refuse_forgotten_sheet
 from whodunk.project.labelling import label_problems
 from whodunk.project.layers import Layers
 from whodunk.project.sport_choice import settle_sport
-from whodunk.project.sports import BUILT_IN_ACTIONS
+from whodunk.project.sports import BUILT_IN_ACTIONS, SPORTS
 
 MAX_UNDECODED_S = 2.0  # at the end of a video
 log = logging.getLogger(__name__)
@@ -40,6 +42,7 @@ def check_project(layers: Layers) -> tuple[Sheets | None, list[str]]:
         find_ffmpeg()
     with _noting(problems):
         config = _usable_config(layers, problems)
+        problems += _backbone_problems(config)
         if config.data is None:
             refuse_forgotten_sheet()
         else:
@@ -48,6 +51,7 @@ def check_project(layers: Layers) -> tuple[Sheets | None, list[str]]:
             problems += [*folder_problems(config, sheets), *file_problems(sheets)]
             problems += label_problems(config, sheets)
             problems += _training_problems(config, sheets)
+            _check_study(config, sheets, problems)
             games = sheets.videos.groupby("game", sort=False)
             for _, videos in progress(games, len(games), "games checked"):
                 _check_videos(sheets, videos, problems)
@@ -84,6 +88,30 @@ def _training_problems(config: Config, sheets: Sheets) -> Iterator[str]:
         )
     if config.model and not config.model.is_file():
         yield f"The model {config.model} does not exist. Set `model` to a file of results/models/."
+
+
+def _backbone_problems(config: Config) -> Iterator[str]:
+    """Of every backbone that is not a default. An experiment may only inherit a wrong one."""
+    named: dict[str, str] = {}
+    chosen = pd.json_normalize(config.model_dump(exclude_unset=True)).to_dict("records")
+    for setting, value in (pair for row in chosen for pair in row.items()):
+        if str(setting).endswith(".backbone") and value:
+            named[value] = min(named.get(value, setting), setting, key=len)
+    for name, setting in named.items():
+        if problem := backbone_problem(name):
+            yield f"Setting {setting} is {name!r}: {problem}"
+
+
+def _check_study(config: Config, sheets: Sheets, problems: list[str]) -> None:
+    """The names of cues, and the files of the user's methods, unless a run makes them."""
+    every = [config, *map(config.experiment, config.experiments)]
+    for settings in {str(e.grounding.without_cues): e.grounding for e in every}.values():
+        with _noting(problems):
+            settings.kept_cues(list(SPORTS[str(config.sport)].cues))
+    for path in config.methods.values():
+        if path.exists() or not path.is_relative_to(config.results):
+            with _noting(problems):
+                read_method(path, sheets, config.protocol)
 
 
 def _check_videos(sheets: Sheets, videos: pd.DataFrame, problems: list[str]) -> None:

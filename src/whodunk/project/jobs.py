@@ -39,7 +39,7 @@ def job(snakemake: Any) -> Iterator[None]:
     logger.setLevel(logging.INFO)
     logger.propagate = False
     logging.raiseExceptions = False  # on a full disk the log fails too
-    name = " ".join([snakemake.rule, *snakemake.wildcards]).replace("%", "%%")
+    name = " ".join([snakemake.rule, *filter(None, snakemake.wildcards)]).replace("%", "%%")
     terminal = logging.StreamHandler()
     if os.environ.get(CONSOLE_VARIABLE) == "brief":
         terminal.setLevel(logging.WARNING)

@@ -6,7 +6,7 @@ import io
 import logging
 import sys
 from collections import Counter
-from typing import Any
+from typing import Annotated, Any
 
 import typer
 from typer.core import TyperGroup, TyperOption
@@ -21,6 +21,7 @@ from whodunk.apps.cli import (
     project,
     propose,
     reel,
+    score,
     settings,
     track,
     ucf,
@@ -56,9 +57,26 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     rich_markup_mode=None,  # importing rich would double the time of --help
 )
-TOPICS = project, plays, align, detect, track, locate, reel, annotate, exchange, propose, ucf
+TOPICS = project, plays, align, detect, track, locate, score, reel, annotate, exchange, propose, ucf
 for topic in TOPICS:
     app.add_typer(topic.app)
+
+
+def print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        typer.echo(f"whodunk {version('whodunk')}")
+        raise typer.Exit
+
+
+@app.callback()
+def options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=print_version, help="Print the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

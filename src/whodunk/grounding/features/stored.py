@@ -64,6 +64,11 @@ class StoredClips:
                 for start in range(0, count, CHUNK_CLIPS):
                     yield [_read(file, name, slice(start, start + CHUNK_CLIPS)) for name in names]
 
+    def one(self, clip: int, *names: str) -> list[np.ndarray]:
+        number, row = self.place(clip)
+        with store.read(self.paths[number], "features") as file:
+            return [_read(file, name, slice(row, row + 1))[0] for name in names]
+
     def place(self, clip: int) -> tuple[int, int]:
         """Which file a clip is in, and in which row."""
         ends = np.cumsum(self.counts)

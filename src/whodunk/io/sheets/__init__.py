@@ -59,9 +59,9 @@ def read_good_rows(folder: str | Path, problems: list[str], actions: Sequence[st
     problems += itertools.chain(*unread.values())
     spelt = spellings([*videos.action, *events.action], actions)
     videos = _complete_videos(videos.assign(action=videos.action.map(spelt)), folder)
-    events = _link(events.assign(action=events.action.map(spelt)), videos, folder)
+    events = link_videos(events.assign(action=events.action.map(spelt)), videos, folder)
     incomplete = frozenset(name for name in COLUMNS if unread[name])
-    sheets = Sheets(folder, videos, events, _link(boxes, videos, folder), incomplete)
+    sheets = Sheets(folder, videos, events, link_videos(boxes, videos, folder), incomplete)
     for name, rows, fault in _faults(sheets):
         problems += [
             f"{folder / name}, row {row['row']}: {fault.format(**row)}"
@@ -132,7 +132,7 @@ def _log_of(source: str) -> str:
     return ids[0] if len(ids) == 1 else source
 
 
-def _link(rows: pd.DataFrame, videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
+def link_videos(rows: pd.DataFrame, videos: pd.DataFrame, folder: Path) -> pd.DataFrame:
     """Two spellings of one path are one video. An unlisted video gets the game ""."""
     listed = dict(zip(videos.path, videos.video, strict=True))
     by_name = {composed(name): name for name in videos.video}  # for files that are not there
@@ -192,8 +192,18 @@ def _faults(sheets: Sheets) -> Iterator[tuple[str, pd.DataFrame, str]]:
     ]:
         yield "events.csv", rows, fault
 
+    for rows, fault in box_faults(boxes):
+        yield "boxes.csv", rows, fault
+
+    if videos_are_whole:  # else the rows that failed there would be reported again here
+        for name, rows in (("events.csv", events), ("boxes.csv", boxes)):
+            unlisted = rows[rows.game == ""].drop_duplicates("video")
+            yield name, unlisted, "{video} is not in videos.csv. Add it there, or fix the name."
+
+
+def box_faults(boxes: pd.DataFrame) -> list[tuple[pd.DataFrame, str]]:
     shown = boxes[boxes.visible]
-    for rows, fault in [
+    return [
         (
             boxes[boxes.time_s.isna() & boxes.frame.isna()],
             "the box has no moment. Give `time_s` or `frame`.",
@@ -217,10 +227,4 @@ def _faults(sheets: Sheets) -> Iterator[tuple[str, pd.DataFrame, str]]:
             ],
             "{video} has another box at this moment. Remove one, or tell them apart by `actor`.",
         ),
-    ]:
-        yield "boxes.csv", rows, fault
-
-    if videos_are_whole:  # else the rows that failed there would be reported again here
-        for name, rows in (("events.csv", events), ("boxes.csv", boxes)):
-            unlisted = rows[rows.game == ""].drop_duplicates("video")
-            yield name, unlisted, "{video} is not in videos.csv. Add it there, or fix the name."
+    ]

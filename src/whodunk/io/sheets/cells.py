@@ -47,9 +47,9 @@ def lacks_hours(text: str) -> bool:
     return re.fullmatch(r"[0-5]?\d:[^:]+", text) is not None
 
 
-def frame_number(text: str) -> int:
+def frame_number(text: str, what: str = "frame number") -> int:
     if not re.fullmatch(r"\d+([.,]0{1,2})?", text):
-        raise ValueError("is not a frame number. Write plain digits, counting from 0")
+        raise ValueError(f"is not a {what}. Write plain digits, counting from 0")
     return int(re.split("[.,]", text)[0])
 
 

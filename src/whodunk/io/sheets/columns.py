@@ -65,11 +65,13 @@ COLUMNS = {
 }
 
 
-def read_sheet(path: Path, problems: list[str]) -> pd.DataFrame:
+def read_sheet(
+    path: Path, problems: list[str], columns: dict[str, Column] | None = None
+) -> pd.DataFrame:
     """The good rows, numbered in `row`. What is wrong with the others is added to `problems`."""
-    columns = COLUMNS[path.name]
+    columns = columns or COLUMNS[path.name]
     try:
-        rows = _parse(path, read_grid(path), problems) if os.path.lexists(path) else []
+        rows = _parse(path, read_grid(path), columns, problems) if os.path.lexists(path) else []
     except UserError as error:
         problems += str(error).splitlines()
         rows = []
@@ -77,8 +79,10 @@ def read_sheet(path: Path, problems: list[str]) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=list(types)).astype(types)
 
 
-def _parse(path: Path, grid: Grid, problems: list[str]) -> list[list[Any]]:
-    columns, records = COLUMNS[path.name], grid.records()
+def _parse(
+    path: Path, grid: Grid, columns: dict[str, Column], problems: list[str]
+) -> list[list[Any]]:
+    records = grid.records()
     counts = Counter(grid.columns)
     for name, column in columns.items():
         if counts[name] > 1:
