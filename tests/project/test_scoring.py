@@ -47,8 +47,8 @@ def test_the_truth_is_right_and_a_missing_box_is_wrong(boxed, caplog):
     truth = pd.read_csv(boxed.folder / "boxes.csv")
     table = score(boxed, truth)
     assert list(table) == ["split", "action", "accuracy", "frames"] and set(table.accuracy) == {1}
-    assert overall(score(boxed, truth[:27])) == [["train", 1, 18], ["test", 0.5, 18]]
-    assert "9 of 18 frames of the test split have no box" in caplog.text
+    assert overall(score(boxed, truth[9:])) == [["train", 0.5, 18], ["test", 1, 18]]
+    assert "9 of 18 frames of the train split have no box" in caplog.text
 
 
 @pytest.mark.parametrize(("shift", "accuracy"), [(9.5, 0.5), (10.5, 0)])

@@ -13,7 +13,7 @@ from whodunk.errors import UserError, raise_together
 from whodunk.grounding.labels import actor_boxes
 from whodunk.grounding.settings import ProtocolSettings
 from whodunk.io.sheets import Sheets, box_faults, cells, link_videos, resolve
-from whodunk.io.sheets.box_tracks import interpolate
+from whodunk.io.sheets.box_tracks import interpolate, tracks
 from whodunk.io.sheets.columns import COLUMNS, Column, read_sheet
 from whodunk.io.video.read import Video
 
@@ -88,13 +88,21 @@ def method_runs(rows: pd.DataFrame, clips: pd.DataFrame, times_s: np.ndarray) ->
 
 
 def _at_frames(rows: pd.DataFrame, events_s: np.ndarray, times_s: np.ndarray) -> np.ndarray:
-    """Rows that do not name their event are shared out among the clips as true boxes are."""
     if rows.event_s.isna().any():
-        return actor_boxes(rows, events_s, times_s)[0]
+        return _shared_out(rows, events_s, times_s)
     named_s = rows.event_s.unique()
     nearest_s = named_s[np.abs(named_s - events_s[:, None]).argmin(1)]
-    tracks = (rows[rows.event_s == event_s].sort_values("time_s") for event_s in nearest_s)
-    return np.array([interpolate(*clip)[0] for clip in zip(tracks, times_s, strict=True)])
+    own = (rows[rows.event_s == event_s].sort_values("time_s") for event_s in nearest_s)
+    return np.array([interpolate(*clip)[0] for clip in zip(own, times_s, strict=True)])
+
+
+def _shared_out(rows: pd.DataFrame, events_s: np.ndarray, times_s: np.ndarray) -> np.ndarray:
+    """A clip takes its own track, as with true boxes, and any other where that one has ended."""
+    boxes, given = actor_boxes(rows, events_s, times_s)
+    for track in tracks(rows):
+        left = ~given
+        boxes[left], given[left] = interpolate(track, times_s[left])
+    return boxes
 
 
 def _also_from_here(rows: pd.DataFrame, sheets: Sheets) -> pd.DataFrame:
