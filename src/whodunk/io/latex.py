@@ -1,7 +1,6 @@
 """A results table as LaTeX that needs only booktabs: a bare tabular, or a whole float."""
 
 import re
-from dataclasses import replace
 
 from whodunk.io.table import Table
 
@@ -29,7 +28,7 @@ def bare_tabular(table: Table) -> str:
 
 def whole_float(table: Table, label: str) -> str:
     """It spans both columns of a paper only if it must, and shrinks until it fits."""
-    kind = "table" if _letters(_without_empty_columns(table)) <= COLUMN_LETTERS else "table*"
+    kind = "table" if _letters(table.without_empty_columns()) <= COLUMN_LETTERS else "table*"
     caption = table.caption + (f" Data: {table.about['data']}." if "data" in table.about else "")
     lines = [
         *_comments(table),
@@ -61,7 +60,7 @@ def _comments(table: Table) -> list[str]:
 
 
 def _tabular(table: Table) -> list[str]:
-    table = _without_empty_columns(table)
+    table = table.without_empty_columns()
     is_text = table.frame.map(lambda value: isinstance(value, str)).all()
     lines = [
         rf"\begin{{tabular}}{{l{''.join('l' if text else 'r' for text in is_text)}}}",
@@ -76,12 +75,6 @@ def _tabular(table: Table) -> list[str]:
             _row([escape_latex(name), *cells])
         ]
     return [*lines, r"\bottomrule", r"\end{tabular}"]
-
-
-def _without_empty_columns(table: Table) -> Table:
-    kept = [n for n, filled in enumerate(table.frame.notna().any()) if filled]
-    best = [[row, kept.index(column)] for row, column in table.best]
-    return replace(table, frame=table.frame.iloc[:, kept], best=best) if kept else table
 
 
 def _letters(table: Table) -> int:

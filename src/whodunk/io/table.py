@@ -41,6 +41,12 @@ class Table:
                 best |= set(map(tuple, places[cells][values == known[-1]].tolist()))
         return replace(self, best=sorted(map(list, best)))
 
+    def without_empty_columns(self) -> Self:
+        """For readers, to whom the notes explain them. A table of nothing but n/a stays whole."""
+        kept = np.flatnonzero(self.frame.notna().any()).tolist()
+        best = [[row, kept.index(column)] for row, column in self.best]
+        return replace(self, frame=self.frame.iloc[:, kept], best=best) if kept else self
+
     def save(self, path: str | Path) -> None:
         grid = {
             "index": list(self.frame.index),

@@ -1,7 +1,7 @@
 """A run's tables and figures, sorted into the two studies."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from whodunk.apps.report import pictures
@@ -26,16 +26,13 @@ def read_study(scores: Sequence[str], figures: Sequence[str], tubes: bool) -> St
         return [path for path in paths if path.name.startswith(TUBES_PREFIX) == tubes]
 
     tables = {path.stem: Table.load(path) for path in own(scores)}
-    filled = {name: _trimmed(t) for name, t in tables.items() if t.frame.notna().any(axis=None)}
+    filled = {
+        name: t.without_empty_columns()
+        for name, t in tables.items()
+        if t.frame.notna().any(axis=None)
+    }
     empty = [name for name in tables if name not in filled]
     return Study(filled, empty, {path.name: pictures.figure(path) for path in own(figures)})
-
-
-def _trimmed(table: Table) -> Table:
-    """Without the columns that read n/a throughout. Its notes say why they do."""
-    filled = table.frame.notna().any().to_numpy()
-    best = [[row, int(filled[:column].sum())] for row, column in table.best]
-    return replace(table, frame=table.frame.loc[:, filled], best=best)
 
 
 def clock_plots(figures: Sequence[str]) -> dict[str, str | None]:
