@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 
 import pandas as pd
 import pytest
@@ -202,6 +203,13 @@ def test_namesakes_stay_apart():
 def test_a_log_that_stops_early_is_reported(caplog):
     assert len(shots_of(V2_ROWS[:-1].to_csv())) == 4
     assert "not over" in caplog.text
+
+
+@pytest.mark.parametrize("name", ["live", "V2"])
+def test_a_shot_without_its_number_is_not_lost_silently(name):
+    log = re.sub(r'(?<=\[)7,|(?<="actionNumber": )7,', "null,", json.dumps(FORMATS[name]))
+    with pytest.raises(UserError, match="damaged at play"):
+        shots_of(log)
 
 
 def test_a_season_is_refused():

@@ -133,7 +133,7 @@ def test_a_flat_page_without_types(fields, player):
         (summary(plays=[play(clock={"displayValue": "7:99"})]), "play 40011 clock"),
         ({"header": {}}, "has no plays"),
         ({"game": {"actions": []}}, "has no plays"),
-        ("video,time_s\na.mp4,3", "table of another kind"),
+        ("video,time_s\na.mp4,3", "nor a table with the columns"),
         ("<file><ALL_INSTANCES/></file>", "Sportscode.*whodunk import"),
         ([{"actionType": "2pt"}], "JSON of another kind"),
         ({"images": []}, "JSON of another kind"),

@@ -37,8 +37,9 @@ def init(
         advice = (
             f"{folder / 'videos.csv'} lists {listed} videos. Files whose names differ only "
             "in a number were taken for one game, so look over `game` and `split`. Give each game "
-            "its ESPN id in `plays` or its events in events.csv. For another sport than "
-            "basketball, config.yaml needs `sport: generic`. Then:"
+            "its ESPN id or saved log in `plays`, or its events in events.csv. If no game has "
+            "either, whodunk finds the shots. For another sport than basketball, config.yaml "
+            "needs `sport: generic`. Then:"
         )
     else:
         advice = (

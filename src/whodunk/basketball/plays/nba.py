@@ -14,14 +14,15 @@ POINTS = {"2pt": 2, "3pt": 3, "freethrow": 1, "madeshot": None, "missedshot": No
 
 
 def summary_from_nba(rows: Sequence[Row]) -> dict[str, Any]:
-    actions = [_as_v3(row) if "eventnum" in row else row for row in rows if set(MARKS) & set(row)]
+    is_v2 = any("eventnum" in row for row in rows)
+    actions = [*map(_as_v3, rows)] if is_v2 else rows
     plays = [_play(action, score) for action, score in zip(actions, _scores(actions), strict=True)]
     shots = [action for action, play in zip(actions, plays, strict=True) if play["shootingPlay"]]
     teams = {action["teamtricode"]: _team(action) for action in shots if "teamtricode" in action}
     ranked = sorted(teams, key=_home_points(plays).__getitem__)
     sides = dict(zip(("away", "home"), map(teams.__getitem__, ranked), strict=False))
     return {
-        "header": header_of(sides, plays, periods=4),
+        "header": header_of(sides, plays, periods=4) if len(teams) == 2 else {},
         "boxscore": {"players": [{"statistics": [{"athletes": _athletes(shots)}]}]},
         "plays": plays,
     }
@@ -33,9 +34,9 @@ def _as_v3(row: Row) -> Row:
     text = min(texts, key=lambda text: " BLOCK" in text, default="")
     name = row.get("player1name", "")
     words = re.sub(r"\(.*?\)", "", text).split()
-    away, _, home = row.get("score", "").partition("-")
+    away, home, *_ = *re.findall(r"\d+", row.get("score", "")), "", ""
     action = {
-        "actionnumber": row["eventnum"],
+        "actionnumber": row.get("eventnum"),
         "actiontype": V2_TYPES.get(cell(row, "eventmsgtype", "eventtype") or ""),
         "subtype": " ".join(word for word in words if word not in name.split()),
         "description": text,
@@ -46,8 +47,8 @@ def _as_v3(row: Row) -> Row:
         "teamtricode": row.get("player1teamabbreviation"),
         "teamcity": row.get("player1teamcity"),
         "teamname": row.get("player1teamnickname"),
-        "scorehome": home.strip(),
-        "scoreaway": away.strip(),
+        "scorehome": home,
+        "scoreaway": away,
     }
     return {key: value for key, value in action.items() if value}
 

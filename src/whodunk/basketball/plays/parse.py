@@ -10,9 +10,8 @@ from pydantic import ValidationError
 from whodunk.basketball.plays import nba, sportsdataverse
 from whodunk.basketball.plays.game import Game
 from whodunk.basketball.plays.page import summary_from_page
-from whodunk.basketball.plays.table import csv_records, require_one_game, rows_of
+from whodunk.basketball.plays.table import csv_records, keys_of, require_one_game, rows_of
 from whodunk.errors import UserError
-from whodunk.io.sheets.grid import MAX_TITLE_ROWS
 
 MAX_REPLY_BYTES = 20_000_000
 MARKS = (sportsdataverse.MARK, *nba.MARKS)
@@ -78,7 +77,9 @@ def _decode(text: str, name: str) -> Any:
     if not text.startswith(("{", "[")) and "\n" in text.strip().replace("\r", "\n"):
         if records := csv_records(text, MARKS):
             return records
-        raise UserError(f"{name} is a table of another kind than a play-by-play. {FORMATS}")
+        raise UserError(
+            f"{name} is neither JSON nor a table with the columns of a play-by-play. {FORMATS}"
+        )
     return json.loads(text)
 
 
@@ -94,8 +95,7 @@ def _from_table(data: Any, name: str) -> dict[str, Any] | None:
     if not isinstance(records, list):
         return None
     records = [record for record in records if isinstance(record, dict)]
-    keys = {key for row in rows_of(records[:MAX_TITLE_ROWS]) for key in row}
-    if keys.isdisjoint(MARKS):
+    if (keys := keys_of(records)).isdisjoint(MARKS):
         return None
     require_one_game(rows := rows_of(records), name)
     if sportsdataverse.MARK not in keys:

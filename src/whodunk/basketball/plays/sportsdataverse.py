@@ -18,7 +18,8 @@ def summary_from_sportsdataverse(rows: Sequence[Row]) -> dict[str, Any]:
     suffix = "raw" if centred or any("coordinatexraw" in row for row in rows) else ""
     plays = [_play(row, suffix) for row in rows if MARK in row or "text" in row]
     league = _league(rows)
-    teams = {side: _team(rows[0], side) for side in ("home", "away") if f"{side}teamid" in rows[0]}
+    sides = "home", "away"
+    teams = {side: _team(row, side) for row in rows for side in sides if f"{side}teamid" in row}
     athletes = [
         {"athlete": {"id": row.get("athleteid1"), "displayName": row["athletename1"]}}
         for row in rows

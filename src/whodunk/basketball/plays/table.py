@@ -24,6 +24,10 @@ def rows_of(records: Iterable[Mapping[Any, Any]]) -> list[Row]:
     return [row for row in rows if row]
 
 
+def keys_of(records: Iterable[Mapping[Any, Any]]) -> set[str]:
+    return set(map(_key, {name for record in records for name in record}))
+
+
 def csv_records(text: str, marks: Iterable[str]) -> list[dict[str, str]]:
     """The rows under the first header that has one of the keys `marks`. No rows without it."""
     stream, marks = io.StringIO(text, newline=None), set(marks)
@@ -52,13 +56,13 @@ def require_one_game(rows: Sequence[Row], name: str) -> None:
 def header_of(
     teams: Mapping[str, Mapping[str, object]], plays: Sequence[Mapping[str, Any]], periods: int
 ) -> dict[str, Any]:
-    """`teams` are by side. A table states no status, so its last play tells whether it is whole."""
+    """`teams` are by side. A table states no status, so it is whole if it has the last minute."""
     if len(teams) != 2:
         return {}
-    last = plays[-1]
-    over = (
-        int(last["period"]["number"]) >= periods
-        and parse_clock(last["clock"]["displayValue"]) <= LAST_MINUTE_S
+    over = any(
+        parse_clock(play["clock"]["displayValue"]) <= LAST_MINUTE_S
+        for play in plays
+        if play["period"]["number"] == str(periods)
     )
     competition = {
         "competitors": [{"homeAway": side, "team": team} for side, team in teams.items()],
