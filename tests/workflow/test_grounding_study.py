@@ -110,7 +110,7 @@ def test_locate_gives_the_boxes_of_the_workflow(project):
 
 def test_both_reports_are_made(project):
     page = (project.folder / "results/report.html").read_text()
-    assert all(f'id="{name}"' in page for name in [*TABLES, "curves", "cards", "play-rows"])
+    assert all(f'id="{name}"' in page for name in [*TABLES, "ranking", "cards", "play-rows"])
     assert (project.folder / "results/headline.txt").read_text().startswith("The best model")
     said = project.run("--report", "snakemake.html")
     assert all(f"Adding {name}" in said for name in ("report.html", "table3.csv", "attention.png"))

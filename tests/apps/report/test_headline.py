@@ -41,8 +41,11 @@ def test_the_headline_follows_the_latest_page_and_needs_no_torch(court):
 def test_the_margin_is_over_the_strongest_baseline(semi, margin):
     runs = [("random", 0, 0.1), ("untrained", 0, 0.762), ("detector's ceiling", 0, 0.96)]
     runs += [("weak", 0, 0.7), ("semi", 1, 0.99), ("semi", 5, semi), ("no_background", 5, 0.99)]
+    runs += [("my method", 0, 0.9)]
     runs = pd.DataFrame(runs, columns=["model", "level", "accuracy"]).assign(setting="inductive")
-    assert accuracy_sentence(Accuracy(runs, "inductive", 45), "shooter") == (
+    accuracy = Accuracy(runs, "inductive", 45)
+    assert accuracy.ranking.title.tolist()[:2] == ["the detector's ceiling", "my method"]
+    assert accuracy_sentence(accuracy, "shooter") == (
         f"The best model (semi-supervised) finds the shooter in {semi:.0%} of the frames of 45 "
         f"test clips, {margin} the strongest baseline (the untrained start, 76%)."
     )

@@ -86,6 +86,7 @@ def test_a_study_opens_with_its_answer_and_keeps_the_papers_apart(page, study, t
     ]
     assert shown(page, "section") == ["grounding", "tubes", "players", "clips", "plays", "run"]
     assert texts(page, "#ranking td")[:2] == ["The detector's ceiling", "100%"]
+    assert len(shown(page, "#curves img")) == 2
     assert texts(page, "#table2 td")[:2] == ["dunk", "1.000"]
     assert "n/a" not in texts(page, "#table2 td")
     assert "0.500" in texts(page, "#baselines .best")

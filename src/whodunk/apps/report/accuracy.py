@@ -47,7 +47,9 @@ class Accuracy:
     @cached_property
     def ranking(self) -> pd.DataFrame:
         """The `title`, `kind` and `accuracy` of each method at its highest level, best first."""
-        kinds = {"ceiling": {CEILING: f"the {CEILING}"}, "model": MODELS, "baseline": BASELINES}
+        ceiling, known = {CEILING: f"the {CEILING}"}, {CEILING, *VARIANTS, *BASELINES}
+        others = {name: name for name in self.runs.model if name not in known}  # `methods`
+        kinds = {"ceiling": ceiling, "model": MODELS, "baseline": BASELINES, "other": others}
         runs = self.runs[self.runs.setting == self.setting]
         means = runs.groupby(["model", "level"]).accuracy.mean()
         rows = [
