@@ -7,6 +7,8 @@ import onnx
 import torch
 from torch import nn
 
+from whodunk.basketball.identity import reader, torsos
+from whodunk.basketball.identity.networks import KitNetwork, NumberNetwork
 from whodunk.vision.ball import finder
 from whodunk.vision.ball.network import BallNetwork
 from whodunk.vision.detection import load
@@ -15,11 +17,13 @@ from whodunk.vision.layers import Planar
 from whodunk.vision.runtime import INPUT
 
 
-def export(network: nn.Module, channels: int, path: Path) -> None:
+def export(
+    network: nn.Module, channels: int, path: Path, size: tuple[int, int] = (100, 150)
+) -> None:
     """Each weight becomes an input, under its name in the model file."""
     torch.onnx.export(
         network.eval(),
-        (torch.zeros(1, 100, 150, channels, dtype=torch.uint8),),
+        (torch.zeros(1, *size, channels, dtype=torch.uint8),),
         stream := io.BytesIO(),
         input_names=[INPUT],
         dynamic_axes={INPUT: {0: "batch", 1: "height", 2: "width"}},
@@ -36,9 +40,12 @@ def export(network: nn.Module, channels: int, path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for each in (detector := SmallDetector()), (ball := BallNetwork()):
+    on_torsos = {reader.KITS_FILE: KitNetwork(), reader.NUMBERS_FILE: NumberNetwork()}
+    for each in (detector := SmallDetector()), (ball := BallNetwork()), *on_torsos.values():
         for values in each.state_dict().values():  # the exporter would merge equal weights
             if values.is_floating_point():
                 values.uniform_()
     export(Planar(detector), 3, load.GRAPH_FILE)
     export(ball, 9, finder.GRAPH_FILE)
+    for file, each in on_torsos.items():
+        export(each, 3, file.with_suffix(".onnx"), (torsos.HEIGHT, torsos.WIDTH))

@@ -100,3 +100,26 @@ rule train_shot_finder:
         code=code_of("train_shot_finder"),
     script:
         "../scripts/train_shot_finder.py"
+
+
+rule train_identity:
+    output:
+        kits=R / "models/kits.safetensors",
+        numbers=R / "models/numbers.safetensors",
+    log:
+        R / "logs/train_identity.log",
+    conda:
+        ENVIRONMENT
+    threads: 4
+    resources:
+        mem_mb=5000,
+        runtime=600,
+        gpu=1,
+    params:
+        data=CONFIG.data,
+        settings=settings(CONFIG.shipped),
+        seed=CONFIG.seed,
+        files=SHIPPED_DATA,
+        code=code_of("train_identity"),
+    script:
+        "../scripts/train_identity.py"

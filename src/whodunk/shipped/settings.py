@@ -14,7 +14,7 @@ class ShippedSettings(Settings):
     """Only the rules that [rebuild the shipped models](shipped.md) read these."""
 
     stills: Path | None = Field(
-        default=None, description="A folder with the sets `arenas` and `shooters`."
+        default=None, description="A folder with the sets `arenas`, `numbers` and `shooters`."
     )
     footage: list[Path] = Field(
         default=[], description="More data folders, whose boxes may be loose."

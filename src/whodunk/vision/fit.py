@@ -4,6 +4,7 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import cv2
@@ -16,6 +17,7 @@ from whodunk.errors import UserError
 from whodunk.io.files import atomic
 
 LOG_STEPS = 100  # between two lines of the log, and two checkpoints
+ADAMW = partial(torch.optim.AdamW, fused=True)
 log = logging.getLogger(__name__)
 
 
@@ -24,6 +26,7 @@ class Schedule:
     steps: int
     batch: int
     rate: float
+    optimiser: Callable[..., torch.optim.Optimizer] = ADAMW
 
 
 def fit(
@@ -35,7 +38,7 @@ def fit(
     checkpoint: Path | None = None,
     frozen: Sequence[nn.Module] = (),
 ) -> list[float]:
-    """AdamW with a warm-up and a cosine decay. Gives the loss of each step.
+    """With a warm-up and a cosine decay. Gives the loss of each step.
 
     `samples` must give the same sample for the same number, so that a run resumes exactly.
     """
@@ -47,7 +50,7 @@ def fit(
         {"params": [p for p in weights if p.ndim > 1], "weight_decay": 0.05},
         {"params": [p for p in weights if p.ndim <= 1], "weight_decay": 0},
     ]
-    optimiser = torch.optim.AdamW(groups, schedule.rate, fused=True)
+    optimiser = schedule.optimiser(groups, schedule.rate)
     losses: list[float] = []
     if checkpoint and checkpoint.exists():
         saved = torch.load(checkpoint, device(), weights_only=True)

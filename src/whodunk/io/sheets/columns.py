@@ -70,8 +70,11 @@ def read_sheet(
 ) -> pd.DataFrame:
     """The good rows, numbered in `row`. What is wrong with the others is added to `problems`."""
     columns = columns or COLUMNS[path.name]
+    key = "video" if "video" in columns else next(iter(columns))
     try:
-        rows = _parse(path, read_grid(path), columns, problems) if os.path.lexists(path) else []
+        rows = (
+            _parse(path, read_grid(path, key), columns, problems) if os.path.lexists(path) else []
+        )
     except UserError as error:
         problems += str(error).splitlines()
         rows = []
@@ -89,7 +92,7 @@ def _parse(
             raise UserError(f"{path} has two columns named `{name}`. Remove one.")
         if not counts[name] and column.default is None:
             raise UserError(f"{path} has no `{name}` column. Add it.")
-    needed = [name for name in columns if name not in DETAILS or "plays" in columns]
+    needed = [name for name in columns if name not in DETAILS or "play_id" not in columns]
     if misnamed := list(misnamed_columns(needed, [record for _, record in records])):
         raise UserError("\n".join(f"{path}: {fault}" for fault in misnamed))
     parsers = {name: column.parse for name, column in columns.items()}

@@ -23,6 +23,7 @@ class Grid:
     delimiter: str
     rows: list[list[str]]
     header_at: int
+    key: str = "video"  # the column by which the header is known
 
     @property
     def columns(self) -> list[str]:
@@ -34,7 +35,7 @@ class Grid:
         for number, row in enumerate(self.rows[self.header_at + 1 :], self.header_at + 2):
             cells = zip(itertools.chain(columns, itertools.repeat("*")), row, strict=False)
             record = {name: unguard(text) for name, cell in cells if (text := cell.strip())}
-            if record and record.get("video", "").casefold() != "video":  # a repeated header
+            if record and record.get(self.key, "").casefold() != self.key:  # a repeated header
                 found.append((number, record))
         return found
 
@@ -43,7 +44,7 @@ def column_name(cell: str) -> str:
     return re.sub(r"[\W_]+", "_", unicodedata.normalize("NFKC", cell).casefold()).strip("_")
 
 
-def read_grid(path: Path) -> Grid:
+def read_grid(path: Path, key: str = "video") -> Grid:
     if not path.is_file():
         raise UserError(f"{path} is a folder or a broken link. Put the sheet there, or remove it.")
     if path.stat().st_size > MAX_BYTES:
@@ -60,8 +61,8 @@ def read_grid(path: Path) -> Grid:
             top = list(itertools.islice(rows, MAX_TITLE_ROWS))
             for at, row in enumerate(top):
                 names = [name for name in map(column_name, row) if name]
-                if "video" in names and len(names) > 1:
-                    return Grid(delimiter, [*top, *rows], at)
+                if key in names and len(names) > 1:
+                    return Grid(delimiter, [*top, *rows], at, key)
     except csv.Error as error:
         raise UserError(f"{path} is not valid CSV ({error}). Look for an open quote.") from None
-    raise UserError(f"{path} has no header row with a `video` column. Add one, and save as CSV.")
+    raise UserError(f"{path} has no header row with a `{key}` column. Add one, and save as CSV.")

@@ -29,6 +29,9 @@ OTHER_NAMES = {
         "1 for a visible actor and 0 for a hidden one",
         "(is)?(visible|invisible|hidden)|vis|visibility",
     ),
+    "kit": ("light or dark", "(kit|shirt|uniform|jersey)?(colou?r|shade)|kits|shirt|uniform"),
+    "number": ("the shirt's number", "(jersey|shirt|player|uniform)?(no|nr|num|number)|jersey"),
+    "player": ("the player's name", "(player|athlete|full|display|last|sur)?name|athlete"),
     "actor": ("a name for each boxed person", f"(actor|track){_ID}"),
 }
 

@@ -1,0 +1,1 @@
+"""Training the networks for kits and numbers, with no labelled video."""
