@@ -1,6 +1,11 @@
-"""How much of a real clip one click settles, beside a plain tracker, and how long the page waits.
+"""How many real clips one click settles, beside two plain trackers, and how long the page waits.
 
-With an argument, the clips and candidates are kept in that folder for the next time.
+python benchmarks/annotate.py                        # plays/timed, which it cuts and detects
+python benchmarks/annotate.py DATA RESULTS [SPLIT]   # a project that has been run
+
+The click is in the middle of the true box, in the boxed frame nearest to the release. It settles a
+clip if every sampled frame that has a true box then has a box with an IoU above 0.5.
+Nothing is written to DATA or RESULTS.
 """
 
 import shutil
@@ -10,39 +15,56 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from timing import REAL_DATA, timed
+from timing import REAL_DATA, show_share, timed
 
 from whodunk.apps.annotate.server import make_app
 from whodunk.apps.annotate.session import Session
-from whodunk.core.boxes import CORNERS, iou
+from whodunk.apps.annotate.views import state
+from whodunk.core.boxes import CORNERS, centres, intersection, iou
+from whodunk.grounding.candidates import read_candidates
 from whodunk.grounding.clip_settings import ClipSettings
 from whodunk.grounding.clips import cut_clips
 from whodunk.grounding.detect import detect_clips
 from whodunk.grounding.events import list_events
 from whodunk.grounding.targets import HIT_IOU
 from whodunk.io.sheets import read_sheets
+from whodunk.project.config import load_config
 from whodunk.vision.detection.settings import DetectSettings
 
-PLAYS = REAL_DATA / "plays/timed"
+PLAYS = REAL_DATA / "plays"
 MANY_ROWS = 10_000
 
 
-def prepare(folder):
+def open_session(data, results):
+    return Session(load_config({"data": data, "results": results}))
+
+
+def prepare(folder, results):
+    """The sheets of plays/timed without their logs, and their clips at the true playback speed."""
     for name in ("videos.csv", "events.csv", "boxes.csv"):
-        rows = pd.read_csv(PLAYS / name, dtype=str).drop(columns="plays", errors="ignore")
-        rows.assign(video=f"{PLAYS}/" + rows.video).to_csv(folder / name, index=False)
+        rows = pd.read_csv(PLAYS / "timed" / name, dtype=str).drop(columns="plays", errors="ignore")
+        rows.assign(video=f"{PLAYS}/timed/" + rows.video).to_csv(folder / name, index=False)
+    answers = pd.read_csv(PLAYS / "answers/releases.csv").dropna(subset="playback_speed")
+    speeds = dict(zip(f"{PLAYS}/timed/../" + answers.video, answers.playback_speed, strict=True))
     sheets = read_sheets(folder)
     paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
     for game in set(sheets.videos.game):
-        frames, found = (folder / f"{stage}/{game}.h5" for stage in ("frames", "detections"))
-        if not found.exists():
-            events = list_events(sheets, game, None, None)
-            cut_clips(events, paths, ClipSettings(), folder / "clips" / game, frames)
-            detect_clips(frames, paths, DetectSettings(), found)
+        frames, found = (results / f"{stage}/{game}.h5" for stage in ("frames", "detections"))
+        events = list_events(sheets, game)
+        events = events.assign(speed=events.video.map(speeds).fillna(1.0))
+        cut_clips(events, paths, ClipSettings(), results / "clips" / game, frames)
+        detect_clips(frames, paths, DetectSettings(), found)
+
+
+def under(boxes, point):
+    """The page's rule: of the boxes under the pointer, the one whose middle is nearest."""
+    is_under = intersection(boxes, np.r_[point - 0.01, point + 0.01]) > 0
+    offsets = np.hypot(*((centres(boxes) - point) / [1, 2]).T)
+    return np.where(is_under, offsets, np.inf).argmin() if is_under.any() else None
 
 
 def by_overlap(boxes, frame, candidate):
-    """The baseline: the candidate that most overlaps the last one, in both directions."""
+    """The candidate that most overlaps the last one, in both directions."""
     path = np.full(len(boxes), candidate)
     for t in [*range(frame + 1, len(boxes)), *reversed(range(frame))]:
         last = t - np.sign(t - frame)
@@ -50,92 +72,93 @@ def by_overlap(boxes, frame, candidate):
     return path
 
 
-def corrections(hits, frame, candidate):
-    """Going outwards, a wrong frame takes one: the key O and a click, a drawn box, or H."""
-    count = int(not hits[frame, candidate])
-    for side in (range(frame + 1, len(hits)), reversed(range(frame))):
-        followed = candidate
-        for t in side:
-            if not hits[t, followed]:
-                count += 1
-                followed = hits[t].argmax() if hits[t].any() else followed
-    return count
-
-
-def one_click(session, clip):
-    """The click is on the true candidate, as near to the release as there is one."""
-    opening = timed(lambda: session.describe(clip))
-    boxes = clip.candidates()
-    marks = session.state(clip)["marks"]
+def one_click(review, clip):
+    marks = state(review, clip)["marks"]
     truth = np.array([mark if isinstance(mark, tuple) else [np.nan] * 4 for mark in marks])
-    hits = iou(boxes, truth[:, None]) > HIT_IOU
-    frame = np.argmin(np.abs(clip.times_s - clip.event_s) + 100 * ~hits.any(1))
-    candidate = iou(boxes[frame], truth[frame]).argmax()
-    frames, right = np.arange(len(boxes)), hits[:, candidate].sum()
-    saving = timed(lambda: session.mark(clip, dict.fromkeys(frames.tolist(), (1, 1, 50, 90))))
-    session.undo()
-    return {
-        "frames with a visible shooter": (~np.isnan(truth[:, 0])).sum(),
-        "in which he is a candidate": hits.any(1).sum(),
-        "right after one click": right,
-        "right with the overlap tracker": hits[frames, by_overlap(boxes, frame, candidate)].sum(),
-        "corrections": corrections(hits, frame, candidate),
-        "CPU seconds to open": opening.cpu_s,
-        "CPU seconds to save": saving.cpu_s,
-    }
+    boxed, frames = ~np.isnan(truth[:, 0]), np.arange(len(truth))
+    if not boxed.any():
+        return
+    frame = np.argmin(np.abs(clip.times_s - clip.event_s) + 100 * ~boxed)
+    tracks = read_candidates(clip.detections_path, clip.row, clip.times_s).boxes
+    for way, boxes in {"overlap": tracks, "track": tracks, "whodunk": clip.candidates()}.items():
+        path, right = under(boxes[frame], centres(truth[frame])), 0
+        if path is not None:
+            path = by_overlap(boxes, frame, path) if way == "overlap" else path
+            right = (iou(boxes[frames, path], truth) > HIT_IOU).sum()
+        game = review.videos[clip.video].game
+        yield {"way": way, "game": game, "frames": boxed.sum(), "right": right}
 
 
-def with_many_rows(folder, scratch):
-    """Seconds for each kind of change, once other moments of one video fill boxes.csv."""
+def show_clicks(review, split):
+    clips = [c for c in review.shots if split in (None, review.videos[c.video].split)]
+    rows = pd.DataFrame(row for c in clips if c.detections_path for row in one_click(review, c))
+    for way, own in rows.groupby("way"):
+        show_share(f"{way}: clips settled", own.right == own.frames, own.game)
+        print(f"{way}: {own.right.sum()} of {own.frames.sum()} frames right")
+
+
+def crowd(review, video, scratch):
+    """Copy the sheets, with other moments of a video filling boxes.csv."""
     for name in ("videos.csv", "events.csv"):
-        shutil.copy(folder / name, scratch)
-    rows, at = pd.read_csv(folder / "boxes.csv"), np.arange(MANY_ROWS)
+        shutil.copy(review.sheets.folder / name, scratch)
+    for name, about in review.videos.items():
+        if not (link := scratch / name).exists() and link.resolve().is_relative_to(scratch):
+            link.parent.mkdir(parents=True, exist_ok=True)
+            link.symlink_to(about.path)
+    at = np.arange(MANY_ROWS)
     corners = np.random.default_rng(0).uniform(0, 500, (MANY_ROWS, 1)) + np.array([0, 0, 50, 120])
     more = pd.DataFrame(corners.round(1), columns=CORNERS).assign(
-        video=rows.video[0], time_s=100 + at // 9 * 5 + at % 9 / 8, actor=at // 9 + 1, visible=1
+        video=video, time_s=100 + at // 9 * 5 + at % 9 / 8, actor=at // 9 + 1, visible=1
     )
-    pd.concat([rows, more]).to_csv(scratch / "boxes.csv", index=False)
-    session = Session(scratch, folder, wanted=5)
-    clip = session.labels[rows.video[0]].clips[0]
-    page, address = make_app(session).test_client(), f"/clips/{clip.name}"
+    pd.concat([pd.read_csv(review.boxes.path), more]).to_csv(scratch / "boxes.csv", index=False)
+
+
+def show_waits(session):
+    """Each kind of change, and then the list of clips, as the page does before it says "Saved"."""
+    page, clip = make_app(session).test_client(), next(iter(session.review.shots))
+    address = f"/clips/{clip.name}"
 
     def seconds(path, **change):
+        revision = state(session.review, clip)["revision"]
+        body = change | {"version": clip.version, "revision": revision}
+
         def send():
-            body = change | {"version": clip.version}
             reply = page.post(path, json=body, headers={"Origin": "http://localhost"})
             assert reply.status_code == 200, reply.json
-            page.get("/clips")  # as the page does, before it says "Saved"
+            page.get("/clips")
 
         return timed(send).cpu_s
 
-    return pd.DataFrame(
+    waits = pd.DataFrame(
         {
+            "open a clip": timed(lambda: page.get(address)).cpu_s,
             "save boxes": seconds(
-                address,
-                marks=dict.fromkeys(range(len(clip.times_s)), (x, 1, 50, 90)),
-                revision=session.state(clip)["revision"],
+                address, marks=dict.fromkeys(range(len(clip.times_s)), (x, 1, 50, 90))
             ),
+            "name the player": seconds(address, player=f"Player {x}"),
             "move a release": seconds(address, release_s=clip.event_s + 0.2),
             "undo": seconds("/undo"),
         }
         for x in range(9)
     )
+    print(f"CPU seconds with {MANY_ROWS} more rows in boxes.csv")
+    print(waits.agg(["median", "max"]).T.round(3).to_string())
 
 
-def main(folder):
-    prepare(folder)
-    session = Session(folder, folder, wanted=5)
-    clips = pd.DataFrame(one_click(session, clip) for clip in list(session.clips.values()))
-    print(f"annotate: {len(clips)} clips, {(clips.corrections == 0).sum()} need only a click")
-    print(clips.agg(["sum", "median", "max"]).T.round(2).to_string())
+def main(data, results, split=None):
+    review = open_session(data, results).review
+    show_clicks(review, split)
     with tempfile.TemporaryDirectory() as scratch:
-        print(f"median CPU seconds with {MANY_ROWS} more rows")
-        print(with_many_rows(folder, Path(scratch)).median().round(2).to_string())
+        crowd(review, next(iter(review.shots)).video, Path(scratch).resolve())
+        show_waits(open_session(scratch, results))
 
 
 if __name__ == "__main__":
-    if not PLAYS.is_dir():
+    if sys.argv[1:]:
+        main(*sys.argv[1:])
+    elif not PLAYS.is_dir():
         print("annotate: skipped, as the real plays are not beside the checkout")
     else:
-        with tempfile.TemporaryDirectory() as scratch:
-            main(Path(sys.argv[1] if len(sys.argv) > 1 else scratch))
+        with tempfile.TemporaryDirectory() as folder:
+            prepare(Path(folder), Path(folder, "results"))
+            main(folder, Path(folder, "results"))

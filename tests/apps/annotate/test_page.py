@@ -1,25 +1,30 @@
 """The real server on loopback, through Chromium and through plain requests."""
 
+import errno
 import http.client
 import json
+import os
+import shutil
 import threading
+from pathlib import Path
 
 import numpy as np
 import pytest
+from annotating import open_session
 from chromium import texts, until
 from court import ACTION, HEIGHT, PLAYER, WIDTH, person
 from selenium.webdriver import ActionChains, Keys
 from selenium.webdriver.support.select import Select
 
 from whodunk.apps.annotate.server import open_server
-from whodunk.apps.annotate.session import Session
 from whodunk.errors import UserError
+from whodunk.io.csvfile import read_csv, write_csv
 from whodunk.io.sheets import read_sheets
 
 
 @pytest.fixture
 def server(court):
-    opened = open_server(Session(court.folder, court.results, wanted=1), 0)
+    opened = open_server(open_session(court), 0)
     thread = threading.Thread(target=opened.serve_forever, args=[0.02])
     thread.start()
     yield opened
@@ -54,7 +59,9 @@ def keys(browser, *pressed):
 
 def test_one_click_survives_a_reload_and_reaches_the_next_run(browser, server, court):
     visit(browser, server, "a-001")
-    assert texts(browser, "#title") == [f"{PLAYER}: three-point"]
+    assert texts(browser, "#title") == [f"{PLAYER}: three-point, made"]
+    assert texts(browser, "#hint") == ["Click the shooter."]
+    assert "actor" not in browser.find_element("tag name", "body").text
     assert ACTION in texts(browser, "#progress td")
     assert not texts(browser, "b, i")
     assert all("no box" in label for label in texts(browser, "#strip span"))
@@ -128,11 +135,25 @@ def refusal(browser, chain):
 
 def settle(browser):
     """Wait until the keys so far have had their turn, by stepping to a frame and back."""
-    shown = "document.querySelector('#strip .current span').textContent"
+    shown = "document.getElementById('time').textContent"
     before = browser.execute_script(f"return {shown}")
     for key, test in ((Keys.LEFT, "!="), (Keys.RIGHT, "==")):
         keys(browser, key).perform()
         until(browser, f"{shown} {test} '{before}'")
+
+
+def choose_clip(browser, name):
+    browser.find_element("css selector", f"#queue [value='{name}']").click()
+
+
+def choose(browser, field, text):
+    Select(browser.find_element("id", field)).select_by_visible_text(text)
+
+
+def listed(browser):
+    return browser.execute_script(
+        "return [...document.getElementById('queue').children].map(row => row.value)"
+    )
 
 
 def sheets(court):
@@ -211,7 +232,7 @@ def test_a_click_does_not_replace_boxes_that_the_page_has_not_shown(browser, ser
     before = sheets(court)
     assert "changed elsewhere" in refusal(browser, click(browser, 2))
     assert sheets(court) == before
-    assert texts(browser, "#strip span")[5] == "release"
+    assert "no box" not in texts(browser, "#strip span")[5]
 
 
 def test_a_slip_is_a_click_and_a_sliver_is_no_box(browser, server, court):
@@ -242,7 +263,7 @@ def test_a_refused_save_stays_in_sight_until_it_is_dismissed(browser, server, co
     message = refusal(browser, keys(browser, *[Keys.LEFT] * 3, "h", Keys.SPACE, "h"))
     assert message.startswith("Not saved in frame 3: The next run would not")
     keys(browser, Keys.SPACE, Keys.ENTER, "b", "u").perform()
-    Select(browser.find_element("id", "queue")).select_by_value("a-001")
+    choose_clip(browser, "a-001")
     keys(browser, *[Keys.RIGHT] * 3, "h").perform()
     until(browser, "document.querySelectorAll('#strip span')[5].textContent.includes('hidden')")
     settle(browser)
@@ -260,29 +281,164 @@ def test_a_refused_save_stays_in_sight_until_it_is_dismissed(browser, server, co
 def test_a_refusal_goes_once_the_change_is_saved(browser, server, court):
     visit(browser, server, "a-001")
     refusal(browser, slip(browser, 40, 2))
-    finish(browser, drag(browser, (20, 50), (70, 150)))
+    drag(browser, (20, 50), (70, 150)).perform()
+    until(browser, "document.getElementById('status').textContent == 'Saved'")
     keys(browser, Keys.SPACE).perform()
     until(browser, "location.hash != '#a-001'")
     np.testing.assert_allclose(court.truth("a")[0][0, 5], [20, 50, 70, 150], atol=1)
 
 
-@pytest.mark.parametrize("typed", ["Harden, R.", "b-0hrx"])
-@pytest.mark.parametrize("by_mouse", [False, True])
-def test_typing_in_the_clip_list_changes_nothing(browser, server, court, typed, by_mouse):
+def test_typing_in_the_search_filters_and_changes_nothing(browser, server, court):
     visit(browser, server, "a-001")
     before = sheets(court)
-    queue = browser.find_element("id", "queue")
-    (keys(browser).click(queue) if by_mouse else keys(browser, Keys.TAB)).send_keys(typed).perform()
-    until(browser, "document.getElementById('hint').textContent.includes('list of clips')")
-    keys(browser, Keys.ESCAPE, Keys.ESCAPE).perform()
+    keys(browser, "/", "DONCIC dunk missed").perform()
+    assert listed(browser) == ["a-002"]
+    keys(browser, " Harden, R. x", Keys.ESCAPE).perform()
+    assert texts(browser, "#count")[0].startswith("No shot matches")
     settle(browser)
     assert sheets(court) == before
     finish(browser, keys(browser, "h"))
 
 
+def test_space_keeps_to_the_filters_and_their_order(browser, server, court):
+    court.predict()
+    path = court.results / "predictions.csv"
+    write_csv(read_csv(path).assign(confidence=lambda rows: rows.score - 0.1), path)
+    visit(browser, server, "a-001")
+    choose(browser, "order", "Game order")
+    choose(browser, "by-player", "Luka Dončić")
+    assert listed(browser) == ["a-002"]
+    choose(browser, "by-player", "All players")
+    choose(browser, "by-confidence", "Under 70%")
+    assert listed(browser) == ["a-002", "b-002"]
+    choose(browser, "by-game", "b")
+    keys(browser, Keys.SPACE).perform()
+    until(browser, "location.hash == '#b-002'")
+    finish(browser, keys(browser, Keys.SPACE), "The list has no further clip.")
+
+
+def test_a_sitting_over_several_videos_reaches_the_next_run(browser, server, court):
+    shutil.copy(court.folder / "b.mp4", court.folder / "c.mp4")
+    with (court.folder / "videos.csv").open("a") as sheet:
+        sheet.write("c.mp4,test,b,\n")
+    visit(browser, server, "a-001")
+    finish(browser, click(browser, 0))
+    finish(browser, keys(browser, "m"))
+    choose(browser, "action", "layup")
+    until(browser, "document.getElementById('title').textContent.endsWith('layup, missed')")
+    choose_clip(browser, "a-002")
+    finish(browser, keys(browser, Keys.DELETE))
+    choose_clip(browser, "b-002")
+    finish(browser, keys(browser, Keys.DELETE))
+    choose_clip(browser, "b-001")
+    finish(browser, click(browser, 2))
+    player = browser.find_element("id", "player")
+    finish(browser, keys(browser).click(player).send_keys("=Rex, H.", Keys.ENTER))
+
+    choose(browser, "video", "c.mp4")  # it has no clips
+    keys(browser, *[Keys.RIGHT] * 20).perform()
+    until(browser, "document.getElementById('time').textContent == '0:02.00'")
+    assert "Add a shot at 0:02.00 of c.mp4" in question(browser, keys(browser, "a"))
+    dunk = browser.find_element("xpath", "//dialog//button[.='dunk']")
+    finish(browser, keys(browser).click(dunk))
+    finish(browser, drag(browser, (20, 50), (70, 150)))
+    finish(browser, keys(browser, Keys.DELETE))
+    finish(browser, keys(browser, "u"), "Undone")
+    assert not browser.get_log("browser")
+
+    court.cut()
+    events = read_csv(court.results / "events.csv").query("status == 'kept'").fillna(-1)
+    assert events[["video", "time_s", "action", "player", "made"]].to_numpy().tolist() == [
+        ["a.mp4", 1, "layup", PLAYER, 0],
+        ["b.mp4", 1, ACTION, "=Rex, H.", -1],
+        ["c.mp4", 2, "dunk", "", -1],
+    ]
+    np.testing.assert_allclose(court.truth("a")[0], person(0, court.times("a")), atol=0.1)
+    boxes = court.truth("b")[0]
+    np.testing.assert_allclose(boxes[0], person(2, court.times("b")[0]), atol=0.1)
+    np.testing.assert_allclose(boxes[1, 5], [20, 50, 70, 150], atol=1)
+    assert "mine" in (court.folder / "events.csv").read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "key", "cause"),
+    [("boxes.csv", "h", "No space left"), ("events.csv", "m", "read-only")],
+)
+def test_a_sheet_that_cannot_be_written_loses_nothing(browser, server, court, name, key, cause):
+    court.box(("a", 1, 0))
+    visit(browser, server, "a-001")
+    before, sheet = sheets(court), court.folder / name
+    with pytest.MonkeyPatch.context() as patch:
+        if cause == "read-only":
+            sheet.chmod(0o444)
+        else:
+            patch.setattr(Path, "write_bytes", fill_the_disk)
+        message = refusal(browser, keys(browser, key, Keys.SPACE))
+    assert all(part in message for part in ("Not saved", name, cause))
+    assert (sheets(court), browser.current_url[-6:]) == (before, "#a-001")
+    sheet.chmod(0o644)
+    finish(browser, keys(browser, key))
+    finish(browser, keys(browser, "u"), "Undone")
+    assert sheets(court) == before
+
+
+def fill_the_disk(path, content):
+    path.write_text(content[:10].decode())
+    raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+
+def test_stepping_stops_at_the_videos_ends_and_names_only_the_true_release(browser, server):
+    visit(browser, server, "a-001")
+    labels = [label.split("\n")[0] for label in texts(browser, "#strip span")]
+    assert labels[4:7] == ["\u22120.10 s", "release", "+0.10 s"]
+    finish(browser, keys(browser, ".", "r"))
+    assert not any("release" in label for label in texts(browser, "#strip span"))
+    finish(browser, keys(browser, *[Keys.LEFT] * 12), "This is the first frame of the video.")
+    finish(
+        browser,
+        keys(browser, ".", "h"),
+        "Only the clip\\'s own frames take a box. Choose one below.",
+    )
+    assert texts(browser, "#time") == ["0:00.05"]
+    browser.find_element("id", "scrub").send_keys(Keys.END, Keys.ESCAPE)
+    finish(browser, keys(browser, "."), "This is the last frame of the video.")
+    assert texts(browser, "#time") == ["0:03.95"]
+    keys(browser, ",", ",", ",", "p").perform()
+    until(browser, "document.getElementById('time').textContent == '0:03.95'")
+
+
+def test_a_missed_click_and_a_cleared_middle_frame_are_explained(browser, server, court):
+    visit(browser, server, "a-001")
+    missing = point_at(browser, keys(browser), 90, 20).click()
+    finish(browser, missing, "No candidate is there. Drag to draw a box.")
+    finish(browser, click(browser, 0))
+    keys(browser, "x").perform()
+    until(browser, "document.getElementById('status').textContent.startsWith('Saved as hidden')")
+    assert np.isnan(court.truth("a")[0][0, 5]).all()
+    finish(browser, click(browser, 0))
+    np.testing.assert_allclose(court.truth("a")[0][0], person(0, court.times("a")[0]), atol=0.1)
+
+
+@pytest.mark.parametrize(("width", "height"), [(1280, 640), (390, 700)])
+def test_fifty_sheet_errors_leave_the_picture_in_sight(browser, server, court, width, height):
+    size = {"width": width, "height": height, "deviceScaleFactor": 1, "mobile": False}
+    browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", size)
+    try:
+        visit(browser, server, "a-001")
+        (court.folder / "boxes.csv").write_text("video,time_s\n" + "a.mp4,soon\n" * 60)
+        assert "row 51" in refusal(browser, keys(browser, "h"))
+        stage = browser.find_element("id", "stage").rect
+        assert 200 < stage["height"] < height - stage["y"]
+        assert browser.execute_script("return document.documentElement.scrollWidth") <= width
+        browser.find_element("id", "dismiss").click()
+        until(browser, "!document.querySelector('#status.failed')")
+    finally:
+        browser.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
+
+
 def test_the_keys_work_after_a_clip_or_frame_is_chosen_with_the_mouse(browser, server, court):
     visit(browser, server, "a-001")
-    Select(browser.find_element("id", "queue")).select_by_value("a-002")
+    choose_clip(browser, "a-002")
     until(browser, "location.hash == '#a-002'")
     browser.find_elements("css selector", "#strip button")[2].click()
     finish(browser, keys(browser, "h"))
@@ -341,6 +497,9 @@ def test_bad_changes_are_explained(server, court):
         {"marks": {9: "hidden"}},
         {"marks": {0: "hidden"}, "release_s": 1.1},
         {"release_s": 99},
+        {"player": "two\nlines"},
+        {"made": 2},
+        {"action": " "},
         {"marks": {0: "hidden"}, "version": "old"},
     ]:
         status, body = request(server, "/clips/a-001", change(server, **wanted))

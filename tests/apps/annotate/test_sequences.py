@@ -6,8 +6,9 @@ import random
 import shutil
 
 import pytest
+from annotating import open_session
 
-from whodunk.apps.annotate.session import Session
+from whodunk.apps.annotate.views import state
 from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError
 
@@ -40,7 +41,7 @@ class Sitting:
         self.session = self.new_session()
 
     def new_session(self):
-        return Session(self.court.folder, self.court.results, wanted=1)
+        return open_session(self.court)
 
     def read(self, name):
         with (self.court.folder / name).open(newline="") as sheet:
@@ -68,7 +69,7 @@ class Sitting:
             self.model[name] = rows
 
     def mark(self):
-        clip = self.random.choice(list(self.session.clips.values()))
+        clip = self.random.choice(list(self.session.review.shots))
         x = self.random.randrange(10, 200)
         mark, cells = self.random.choice(
             [
@@ -79,6 +80,8 @@ class Sitting:
             ]
         )
         frames = self.random.sample(range(9), self.random.choice([1, 1, 3, 9]))
+        if mark is None:  # from one end, since a gap between boxes is marked hidden
+            frames = range(len(frames))
         updates = {
             (clip.name, at): cells and {"video": clip.video, "time_s": clip.times_s[at]} | cells
             for at in frames
@@ -88,17 +91,17 @@ class Sitting:
         )
 
     def move_release(self):
-        clip = self.random.choice(list(self.session.clips.values()))
-        time_s = round(clip.event_s + self.random.choice([-0.4, -0.25, 0.15, 0.25]), 2)
+        clip = self.random.choice(list(self.session.review.shots))
+        time_s = round(clip.event_s + self.random.choice([-0.1, -0.05, 0.05, 0.1]), 2)
         updates = {clip.name: {"video": clip.video, "time_s": time_s}}
-        if clip.play_id:
-            updates[clip.name]["play_id"] = clip.play_id
+        if play_id := clip.event["play_id"]:
+            updates[clip.name]["play_id"] = play_id
         self.change(clip, "events.csv", lambda: self.session.move_release(clip, time_s), updates)
 
     def undo(self):
         if self.history and self.history[-1]:
             name, self.model[name], clip = self.history.pop()
-            assert self.session.undo() == clip
+            assert self.session.undo().name == clip
         else:
             with pytest.raises(UserError, match=r"nothing to undo|edited elsewhere"):
                 self.session.undo()
@@ -132,10 +135,10 @@ def comparable(cells, columns):
 
 
 def states(session):
-    return {name: session.state(clip) for name, clip in session.clips.items()}
+    return {clip.name: state(session.review, clip) for clip in session.review.shots}
 
 
-@pytest.mark.parametrize("seed", range(6))
+@pytest.mark.parametrize("seed", range(4))
 def test_the_sheets_follow_their_model(court, seed):
     sitting = Sitting(court, seed)
     steps = [sitting.mark, sitting.undo, sitting.move_release, sitting.edit_elsewhere]

@@ -5,16 +5,12 @@ from unittest.mock import Mock
 import numpy as np
 import pandas as pd
 import pytest
+from annotating import open_session, queue_of, view_of
 from court import person
 
 from whodunk.apps.annotate.order import most_useful_first
-from whodunk.apps.annotate.session import Session
 from whodunk.errors import UserError
 from whodunk.grounding.labels import actor_boxes
-
-
-def desk_of(court):
-    return Session(court.folder, court.results, wanted=1)
 
 
 def pick(session, name, number):
@@ -23,7 +19,7 @@ def pick(session, name, number):
 
 
 def test_overlapping_clips_keep_their_own_actors(court):
-    session = desk_of(court)
+    session = open_session(court)
     for name, number in [("b-001", 0), ("b-002", 2), ("b-001", 1)]:
         pick(session, name, number)
     expected = person(np.array([[1], [2]]), court.times("b"))
@@ -32,7 +28,7 @@ def test_overlapping_clips_keep_their_own_actors(court):
 
 
 def test_a_box_that_would_go_to_another_clip_is_refused(court):
-    session = desk_of(court)
+    session = open_session(court)
     with pytest.raises(UserError, match="would not give that box to this clip"):
         session.mark(session.clip("b-002"), {0: (10, 10, 50, 90)})
     assert not (court.folder / "boxes.csv").exists()
@@ -41,7 +37,7 @@ def test_a_box_that_would_go_to_another_clip_is_refused(court):
 def test_a_fix_replaces_only_the_rows_around_its_frame(court):
     rows = "".join(f"a.mp4,{frame},10,10,50,90,n{frame}\n" for frame in range(80))
     (court.folder / "boxes.csv").write_text("video,frame,x1,y1,x2,y2,note\n" + rows)
-    session = desk_of(court)
+    session = open_session(court)
     session.mark(session.clip("a-001"), {4: (-5, 20, 60, 999), 5: "hidden"})
     boxes, annotated = court.truth("a")
     assert annotated.all()
@@ -52,10 +48,10 @@ def test_a_fix_replaces_only_the_rows_around_its_frame(court):
 
 
 def test_clearing_a_frame_does_not_send_the_next_box_to_another_row(court):
-    session, sheet = desk_of(court), court.folder / "boxes.csv"
+    session, sheet = open_session(court), court.folder / "boxes.csv"
     for name in ("a-001", "b-001", "a-002"):
         pick(session, name, 0)
-    session.mark(session.clip("a-001"), {2: None})
+    session.mark(session.clip("a-001"), {0: None})
     expected = pd.read_csv(sheet)
     expected.loc[16, ["x1", "y1", "x2", "y2"]] = [10, 10, 50, 90]
     session.mark(session.clip("b-001"), {8: (10, 10, 50, 90)})
@@ -63,7 +59,7 @@ def test_clearing_a_frame_does_not_send_the_next_box_to_another_row(court):
 
 
 def test_an_outside_edit_of_the_same_size_and_date_is_noticed(court):
-    session, sheet = desk_of(court), court.folder / "events.csv"
+    session, sheet = open_session(court), court.folder / "events.csv"
     (header, *rows), stat = sheet.read_text().splitlines(keepends=True), sheet.stat()
     sheet.write_text("".join([header, *reversed(rows)]))
     os.utime(sheet, ns=(stat.st_atime_ns, stat.st_mtime_ns))
@@ -77,21 +73,22 @@ def test_an_outside_edit_of_the_same_size_and_date_is_noticed(court):
 def test_a_row_that_names_only_a_plays_class_takes_its_release(court):
     sheet = court.folder / "events.csv"
     sheet.write_text("video,time_s,action,play_id,note\na.mp4,,layup,007,mine\n")
-    session = desk_of(court)
+    session = open_session(court)
     session.move_release(session.clip("a-001"), 1.1)
     assert sheet.read_text().splitlines()[1:] == ["a.mp4,1.1,layup,007,mine"]
 
 
-def test_a_release_never_moves_into_its_neighbours_row(court):
+def test_a_shot_keeps_its_row_when_its_release_leaves_its_clip(court):
     sheet = court.folder / "events.csv"
     sheet.write_text("video,time_s,action,note\nb.mp4,1,dunk,first\nb.mp4,1.3,dunk,second\n")
     court.cut()
-    session = desk_of(court)
-    session.move_release(session.clip("b-001"), 1.25)
-    with pytest.raises(UserError, match="taken for its neighbour's"):
-        session.move_release(session.clip("b-002"), 2)
-    session.move_release(session.clip("b-001"), 0.9)
-    assert pd.read_csv(sheet).time_s.tolist() == [0.9, 1.3]
+    session = open_session(court)
+    first = session.move_release(session.clip("b-001"), 1.25)
+    second = session.move_release(session.clip("b-002"), 2)
+    assert (first.name, second.frames_path) == ("b-001", None)
+    session.move_release(second, 2.1)
+    session.move_release(session.clip("b-002"), 0.9)  # the nearer clip now shows the first
+    assert pd.read_csv(sheet).time_s.tolist() == [0.9, 2.1]
 
 
 @pytest.mark.parametrize("mark", [(20, 20, 60, 99), "hidden"])
@@ -99,12 +96,12 @@ def test_a_release_never_moves_into_its_neighbours_row(court):
 def test_a_replaced_box_keeps_the_users_own_cells(court, moment, mark):
     sheet = court.folder / "boxes.csv"
     sheet.write_text(f"video,time_s,frame,x1,y1,x2,y2,by,\na.mp4,{moment},10,10,50,90,Ann,sure\n")
-    session = desk_of(court)
+    session = open_session(court)
     session.mark(session.clip("a-001"), {5: mark})
     [(_, row)] = pd.read_csv(sheet).iterrows()
     assert (row.by, row.iloc[8]) == ("Ann", "sure")
-    session = desk_of(court)
-    state = session.state(session.clip("a-001"))
+    session = open_session(court)
+    state = view_of(session, "a-001")
     assert (state["marks"][5], state["noted"][5]) == (mark, True)
 
 
@@ -112,14 +109,14 @@ def test_a_box_in_an_empty_frame_replaces_no_row(court):
     sheet, rows = court.folder / "boxes.csv", "video,time_s,x1,y1,x2,y2\n"
     rows += "a.mp4,1,10,10,50,90\na.mp4,1.3,12,10,52,90\n"
     sheet.write_text(rows)
-    session = desk_of(court)
-    assert session.state(session.clip("a-001"))["marks"][8] is None
+    session = open_session(court)
+    assert view_of(session, "a-001")["marks"][8] is None
     session.mark(session.clip("a-001"), {8: (14, 10, 54, 90)})
     assert sheet.read_text() == rows + "a.mp4,1.35,14,10,54,90\n"
 
 
 def test_a_change_that_would_hand_the_other_boxes_to_a_neighbour_is_refused(court):
-    session, sheet = desk_of(court), court.folder / "boxes.csv"
+    session, sheet = open_session(court), court.folder / "boxes.csv"
     pick(session, "b-001", 0)
     before = sheet.read_bytes()
     for marks in (dict.fromkeys(range(4)), {5: (250, 60, 280, 140)}):
@@ -134,7 +131,7 @@ def test_a_neighbours_rows_under_the_same_actor_are_not_overwritten(court):
     rows += [f"b.mp4,{t},200,10,240,90" for t in times_s[0, 6:]]
     text = "\n".join(["video,time_s,x1,y1,x2,y2", *rows, ""])
     (court.folder / "boxes.csv").write_text(text)
-    session = desk_of(court)
+    session = open_session(court)
     with pytest.raises(UserError, match="belongs to another clip"):
         pick(session, "b-001", 0)
     assert (court.folder / "boxes.csv").read_text() == text
@@ -143,40 +140,53 @@ def test_a_neighbours_rows_under_the_same_actor_are_not_overwritten(court):
 def test_a_save_neither_parses_the_sheets_nor_reads_other_clips_boxes(court, monkeypatch):
     far = "".join(f"a.mp4,{100 + 5 * n},10,10,50,90,{n + 1}\n" for n in range(50))
     (court.folder / "boxes.csv").write_text("video,time_s,x1,y1,x2,y2,actor\n" + far)
-    session, read = desk_of(court), Mock(wraps=actor_boxes)
-    monkeypatch.delattr("whodunk.apps.annotate.session.read_sheets")
+    session, read = open_session(court), Mock(wraps=actor_boxes)
+    monkeypatch.delattr("whodunk.apps.annotate.review.read_sheets")
     monkeypatch.setattr("whodunk.apps.annotate.labels.actor_boxes", read)
     pick(session, "a-001", 0)
+    session.move_release(session.clip("a-001"), 1.1)
+    session.undo()
+    session.undo()
     session.refresh()
     assert max(len(call.args[0]) for call in read.call_args_list) == 9
 
 
 def test_undo_names_the_clip_after_a_new_cut_has_renumbered_it(court):
-    session = desk_of(court)
+    session = open_session(court)
     pick(session, "b-001", 0)
     with (court.folder / "events.csv").open("a") as sheet:
         sheet.write("b.mp4,0.2,dunk,\n")
     court.cut()
     session.refresh()
-    assert session.undo() == "b-002"
+    assert session.undo().name == "b-002"
 
 
 def test_frames_between_two_drawn_ones_are_interpolated(court):
-    session = desk_of(court)
+    session = open_session(court)
     clip = session.clip("a-001")
     for frame in (0, 8):
         session.mark(clip, {frame: tuple(person(0, clip.times_s[frame]))})
-    state = session.state(clip)
+    state = view_of(session, "a-001")
     np.testing.assert_allclose(state["marks"], person(0, clip.times_s), atol=0.1)
     assert state["given"] == [True, *[False] * 7, True]
 
 
+def test_a_cleared_frame_gets_no_box_from_its_neighbours(court):
+    session = open_session(court)
+    pick(session, "a-001", 0)
+    for frame in (4, 8):
+        session.mark(session.clip("a-001"), {frame: None})
+    boxes, annotated = court.truth("a")
+    assert np.flatnonzero(np.isnan(boxes[0, :, 0])).tolist() == [4, 8]
+    assert annotated[0].tolist() == [True] * 8 + [False]
+
+
 def test_moving_a_release_keeps_the_boxes(court):
-    session = desk_of(court)
+    session = open_session(court)
     pick(session, "a-001", 2)
     boxes = (court.folder / "boxes.csv").read_bytes()
     for name, time_s in [("a-001", 1.1), ("a-001", 1.31), ("b-001", 0.8), ("b-001", 0.7)]:
-        session = desk_of(court)  # it finds a moved event again after a restart
+        session = open_session(court)  # it finds a moved event again after a restart
         session.move_release(session.clip(name), time_s)
     assert (court.folder / "boxes.csv").read_bytes() == boxes
     events = pd.read_csv(court.folder / "events.csv", dtype=str).fillna("")
@@ -197,52 +207,51 @@ def test_moving_a_release_keeps_the_boxes(court):
 
 
 def test_a_change_that_would_break_a_sheet_is_taken_back(court):
-    session, before = desk_of(court), (court.folder / "events.csv").read_bytes()
+    session, before = open_session(court), (court.folder / "events.csv").read_bytes()
     with pytest.raises(UserError, match="already has an event"):
         session.move_release(session.clip("b-001"), 1.3)
     assert (court.folder / "events.csv").read_bytes() == before
 
 
 def test_undo_restores_the_sheet_but_never_over_another_edit(court):
-    session, sheet = desk_of(court), court.folder / "boxes.csv"
+    session, sheet = open_session(court), court.folder / "boxes.csv"
     pick(session, "a-001", 0)
     first = sheet.read_bytes()
     pick(session, "a-002", 0)
-    assert (session.undo(), sheet.read_bytes()) == ("a-002", first)
+    assert (session.undo().name, sheet.read_bytes()) == ("a-002", first)
     sheet.write_bytes(first + b"b.mp4,3,1,2,30,40\n")
     with pytest.raises(UserError, match="edited elsewhere"):
         session.undo()
 
 
 def test_guesses_come_only_from_a_model_that_saw_these_frames(court):
-    session = desk_of(court)
-    assert session.describe(session.clip("a-001"))["guess"] is None
+    session = open_session(court)
+    assert view_of(session, "a-001")["guess"] is None
     court.predict()
     session.refresh()
-    assert [clip["name"] for clip in session.overview()["queue"]][:2] == ["a-002", "a-001"]
+    assert [clip["name"] for clip in queue_of(session)][:2] == ["a-002", "a-001"]
     session.move_release(session.clip("a-002"), 2.5)
     court.cut()
     session.refresh()
-    guesses = [session.describe(session.clip(name))["guess"] for name in ("a-001", "a-002")]
+    guesses = [view_of(session, name)["guess"] for name in ("a-001", "a-002")]
     np.testing.assert_allclose(guesses[0], person(1, court.times("a")[0]), atol=0.1)
     assert guesses[1] is None
 
 
 def test_a_candidate_is_one_person_in_all_frames(court):
-    session = desk_of(court)
-    slots = list(zip(*session.describe(session.clip("a-001"))["candidates"], strict=True))
-    assert slots[3] == (None,) * 9
+    session = open_session(court)
+    slots = list(zip(*view_of(session, "a-001")["candidates"], strict=True))
     people = person(np.arange(3)[:, None], court.times("a")[0])
-    np.testing.assert_allclose(sorted(slots[:3]), people, atol=0.1)
+    np.testing.assert_allclose(sorted(slots), people, atol=0.1)
 
 
 def test_missing_results_name_the_command_that_makes_them(court):
     shutil.rmtree(court.results / "detections")
-    session = desk_of(court)
-    assert "--until detect_players" in session.describe(session.clip("a-001"))["note"]
+    session = open_session(court)
+    assert "--until detect_players" in view_of(session, "a-001")["note"]
     shutil.rmtree(court.results)
     with pytest.raises(UserError, match="--until detect_players"):
-        desk_of(court)
+        open_session(court)
 
 
 def test_the_scarcest_class_comes_first_and_test_clips_ignore_the_model():

@@ -1,1 +1,1 @@
-"""The local page for picking actors."""
+"""The local page for reviewing events and picking their actors."""

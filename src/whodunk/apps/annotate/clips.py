@@ -1,75 +1,70 @@
-"""The clips that the workflow has cut, with their candidates and the model's guesses."""
+"""A shot's sampled frames and candidates."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
+from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from whodunk.apps.annotate.following import follow
 from whodunk.core.provenance import digest, stamp
 from whodunk.grounding.candidates import read_candidates
+from whodunk.grounding.clip_settings import ClipSettings
+from whodunk.grounding.clips import sample_times, window
 from whodunk.io import store
-from whodunk.io.csvfile import read_csv
+from whodunk.io.video.read import Video
 
 
 @dataclass(frozen=True, eq=False)
 class Clip:
     name: str
-    game: str
     video: str
-    play_id: str
-    action: str
-    player: str
     event_s: float  # the release around which it was cut
     times_s: np.ndarray  # [T]
     size: tuple[int, int]
-    frames_path: Path
-    row: int
     version: str  # changes when the game is cut again, which can renumber its clips
+    event: Mapping[str, Any] = field(default_factory=dict)  # as it was listed for that cut
+    frames_path: Path | None = None  # None until a run has cut it
+    row: int = 0
 
-    def jpeg(self, frame: int) -> bytes:
-        with store.read(self.frames_path, "frames") as file:
-            return bytes(file["jpeg"][self.row, frame])
+    @property
+    def detections_path(self) -> Path | None:
+        """None until detection has seen these very frames."""
+        if (frames := self.frames_path) is None:
+            return None
+        path = frames.parent.with_name("detections") / frames.name
+        return path if path.exists() and path.stat().st_mtime >= frames.stat().st_mtime else None
 
     def candidates(self) -> np.ndarray:
-        """Boxes [T, K, 4], with NaN for padding. Each of the K is one person throughout."""
-        path = detections_path(self.frames_path)
-        if path is None:
+        """Boxes [T, K, 4], NaN where absent. Each of the K is one person throughout."""
+        if (path := self.detections_path) is None:
             return np.zeros((len(self.times_s), 0, 4))
         found = read_candidates(path, self.row, self.times_s)
-        return np.where(found.mask[..., None], found.boxes.astype(float), np.nan)
+        boxes = follow(found.tracks, self.event_s, self.times_s)
+        return np.where(found.mask[:, : len(found.tracks), None], boxes, np.nan)
 
 
-def detections_path(frames_path: Path) -> Path | None:
-    """None until detection has seen these very frames."""
-    path = frames_path.parent.with_name("detections") / frames_path.name
-    return path if path.exists() and path.stat().st_mtime >= frames_path.stat().st_mtime else None
-
-
-def read_game(frames_path: Path) -> list[Clip]:
+def read_clips(frames_path: Path) -> list[Clip]:
     version = digest(stamp(frames_path))
     with store.read(frames_path, "frames") as file:
-        table, times, sizes = (
-            store.read_table(file, "clips"),
-            file["times_s"][()],
-            file["sizes"][()],
-        )
+        events = store.read_table(file, "clips").to_dict("records")
+        times, sizes = file["times_s"][()], file["sizes"][()].tolist()
     return [
         Clip(
-            *(about.clip, about.game, about.video, about.play_id, about.action, about.player),
-            *(about.time_s, times[row], tuple(sizes[row].tolist()), frames_path, row, version),
+            *(event["clip"], event["video"], event["time_s"], times[row], tuple(sizes[row])),
+            *(version, event, frames_path, row),
         )
-        for row, about in enumerate(table.itertuples())
+        for row, event in enumerate(events)
     ]
 
 
-def read_guesses(path: Path, clips: list[Clip]) -> dict[str, pd.DataFrame]:
-    """Each clip's rows of predictions.csv, unless they are of other frames than it has now."""
-    guesses = dict(list(read_csv(path).groupby("clip"))) if path.exists() else {}
-    return {
-        clip.name: rows
-        for clip in clips
-        if (rows := guesses.get(clip.name)) is not None
-        and rows.video.tolist() == [clip.video] * len(clip.times_s)
-        and np.allclose(rows.time_s, clip.times_s, rtol=0, atol=1e-3)
-    }
+def uncut_clip(
+    game: str, name: str, video: Video, time_s: float, settings: ClipSettings, speed: float
+) -> Clip:
+    """The frames that the next run will sample, if the video's frame rate is steady."""
+    fps, version = float(video.fps), digest(f"{name} {time_s}")
+    frames = sample_times(*window(video, time_s, settings, speed), settings) * fps
+    times_s = frames.round().clip(max=round(video.duration_s * fps) - 1) / fps
+    size = video.width, video.height
+    return Clip(f"{game}-new-{version[:6]}", name, time_s, times_s, size, version)

@@ -21,10 +21,16 @@ SAME_FRAME_S = 0.002
 def mark_frames(
     labels: VideoLabels, clip: Clip, marks: Mapping[int, Mark], next_id: int
 ) -> tuple[Edit, VideoLabels]:
-    """The edit that makes the marks, and the labels after it. Added rows start at `next_id`."""
+    """The edit that makes the marks, and the labels after it. Added rows start at `next_id`.
+
+    A cleared frame that would get a box from the rows on both sides is marked hidden.
+    """
     cells = {clip.times_s[frame]: mark and _cells(mark, clip) for frame, mark in marks.items()}
     edit = _edit(labels, clip, cells)
     after = VideoLabels(_edited(labels.rows, edit, next_id), labels.releases, labels)
+    now = after.marks(clip)
+    if bridged := [at for at, mark in marks.items() if not mark and isinstance(now[at], tuple)]:
+        return mark_frames(labels, clip, {**marks, **dict.fromkeys(bridged, "hidden")}, next_id)
     _check_written(after, clip, {time_s: new for time_s, new in cells.items() if new})
     _check_kept(labels, after, edit)
     return edit, after

@@ -3,15 +3,18 @@
 import logging
 import socket
 import threading
-from typing import Any
+from typing import Any, Literal
 
 from flask import Flask, Response, abort, request
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from werkzeug.exceptions import HTTPException
 from werkzeug.serving import BaseWSGIServer, make_server
 
+from whodunk.apps.annotate import views
+from whodunk.apps.annotate.clips import Clip
 from whodunk.apps.annotate.labels import Mark
 from whodunk.apps.annotate.session import Session
+from whodunk.core.provenance import digest
 from whodunk.errors import UserError
 
 LOOPBACK = "127.0.0.1"
@@ -22,12 +25,31 @@ HEADERS = {
 }
 
 
-class ChangeRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
+class Request(BaseModel):
+    model_config = ConfigDict(
+        extra="forbid", allow_inf_nan=False, str_strip_whitespace=True, str_max_length=200
+    )
+
+
+class ChangeRequest(Request):
     version: str
     revision: str | None = None  # of the state that the change was made on
     marks: dict[int, Mark] = {}
     release_s: float | None = None
+    dropped: bool | None = None
+    action: str | None = Field(None, min_length=1)
+    made: Literal[0, 1, ""] | None = None
+    player: str | None = None
+
+
+class AddRequest(Request):
+    time_s: float
+    action: str = Field(min_length=1)
+
+
+class FrameRequest(Request):
+    time_s: float
+    step: int = Field(0, ge=-1, le=1)
 
 
 def open_server(session: Session, port: int) -> BaseWSGIServer:
@@ -71,25 +93,21 @@ def make_app(session: Session) -> Flask:
     def overview() -> dict[str, Any]:
         with lock:
             session.refresh()
-            return session.overview()
+            return views.overview(session.review, session.config)
 
     @app.get("/clips/<name>")
     def describe(name: str) -> dict[str, Any]:
         with lock:
             session.refresh()
-            return session.describe(session.clip(name))
+            return views.clip_view(session.review, session.clip(name))
 
     @app.get("/clips/<name>/<version>/<int:frame>.jpg")
-    def frame(name: str, version: str, frame: int) -> Response:
-        clip = session.clip(name, version)
-        if frame >= len(clip.times_s):
-            abort(404)
-        return _picture(clip.jpeg(frame))
-
-    @app.get("/clips/<name>/<version>/at/<float:time_s>.jpg")
-    def moment(name: str, version: str, time_s: float) -> Response:
+    def sampled(name: str, version: str, frame: int) -> Response:
         with lock:
-            return _picture(session.picture(session.clip(name, version), time_s))
+            clip = session.clip(name, version)
+            if frame >= len(clip.times_s):
+                abort(404)
+            return _jpeg(session.sampled(clip, frame), {"Cache-Control": "private, max-age=3600"})
 
     @app.post("/clips/<name>")
     def change(name: str) -> dict[str, Any]:
@@ -97,24 +115,63 @@ def make_app(session: Session) -> Flask:
         with lock:
             session.refresh()
             clip = session.clip(name, wanted.version)
-            if wanted.revision not in (None, session.state(clip)["revision"]):
+            if wanted.revision not in (None, views.state(session.review, clip)["revision"]):
                 raise UserError(f"Clip {name} was changed elsewhere. Look at it, and try again.")
-            if wanted.release_s is None:
-                session.mark(clip, wanted.marks)
-            elif wanted.marks:
-                raise UserError("Send marks and a release as two changes.")
-            else:
-                session.move_release(clip, wanted.release_s)
-            return session.state(clip)
+            clip = _apply(session, clip, wanted)
+            return views.state(session.review, clip)
+
+    @app.get("/videos/<key>")
+    def video(key: str) -> dict[str, float]:
+        with lock:
+            review = session.review
+            opened = review.footage.viewer.open(review.videos[_video(session, key)].path)
+            return {"duration_s": opened.duration_s, "frame_s": float(1 / opened.fps)}
+
+    @app.get("/videos/<key>/frame")
+    def frame(key: str) -> Response:
+        wanted = FrameRequest.model_validate(request.args.to_dict())
+        with lock:
+            time_s, jpeg = session.picture(_video(session, key), wanted.time_s, wanted.step)
+        return _jpeg(jpeg, {"X-Time-S": str(time_s)})
+
+    @app.post("/videos/<key>")
+    def add(key: str) -> dict[str, str]:
+        wanted = AddRequest.model_validate(request.get_json())
+        with lock:
+            session.refresh()
+            return {"name": session.add(_video(session, key), wanted.time_s, wanted.action).name}
 
     @app.post("/undo")
     def undo() -> dict[str, str]:
         with lock:
             session.refresh()
-            return {"name": session.undo()}
+            return {"name": session.undo().name}
 
     return app
 
 
-def _picture(jpeg: bytes) -> Response:
-    return Response(jpeg, mimetype="image/jpeg", headers={"Cache-Control": "private, max-age=3600"})
+def _apply(session: Session, clip: Clip, wanted: ChangeRequest) -> Clip:
+    cells = wanted.model_dump(include={"action", "made", "player"}, exclude_none=True)
+    kinds = wanted.marks, cells, wanted.release_s is not None, wanted.dropped is not None
+    if sum(map(bool, kinds)) > 1:
+        raise UserError("Send marks, details, a release and a drop as changes of their own.")
+    if cells:
+        return session.describe(clip, cells)
+    if wanted.release_s is not None:
+        return session.move_release(clip, wanted.release_s)
+    if wanted.dropped is not None:
+        return session.set_dropped(clip, wanted.dropped)
+    session.mark(clip, wanted.marks)
+    return clip
+
+
+def _video(session: Session, key: str) -> str:
+    """A video is asked for by the digest of its name, which is a path."""
+    for name in session.review.videos:
+        if digest(name) == key:
+            return name
+    raise UserError("That video is no longer in videos.csv. Reload the page.")
+
+
+def _jpeg(jpeg: bytes, headers: dict[str, str]) -> Response:
+    return Response(jpeg, mimetype="image/jpeg", headers=headers)

@@ -3,6 +3,7 @@
 export const STYLES = {
   candidate: { colour: "white", width: 1 },
   hovered: { colour: "#ffd200", width: 3 },
+  missed: { colour: "#ffb454", width: 3, dash: [3, 3] },
   guess: { colour: "#ff4040", width: 2, dash: [7, 4] },
   given: { colour: "#3d8bff", width: 3 },
   between: { colour: "#3d8bff", width: 3, dash: [4, 4] },
@@ -18,10 +19,11 @@ export function fit(canvas, [x1, y1, x2, y2]) {
 export function paint(canvas, picture, region, boxes, dimmed) {
   const pen = canvas.getContext("2d");
   const { scale, x, y } = fit(canvas, region);
-  pen.reset();
+  pen.resetTransform();
+  pen.clearRect(0, 0, canvas.width, canvas.height);
   pen.setTransform(scale, 0, 0, scale, x, y);
   pen.globalAlpha = dimmed ? 0.45 : 1;
-  if (picture?.complete && picture.naturalWidth) pen.drawImage(picture, 0, 0);
+  if (picture.naturalWidth ?? picture.width) pen.drawImage(picture, 0, 0);
   pen.globalAlpha = 1;
   for (const [box, style] of boxes) {
     if (!Array.isArray(box)) continue;
