@@ -2,7 +2,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from whodunk.basketball.scoreboard.notation import parse_clock, parse_period, parse_score
+from whodunk.basketball.scoreboard.notation import (
+    parse_bare_period,
+    parse_clock,
+    parse_period,
+    parse_score,
+)
 
 
 @pytest.mark.parametrize(
@@ -19,6 +24,11 @@ from whodunk.basketball.scoreboard.notation import parse_clock, parse_period, pa
         ("4.3 7:42", 462),
         ("4.3 34.6", 34.6),
         ("19:59", 1199),
+        ("1'59", 119),
+        ('1\N{RIGHT SINGLE QUOTATION MARK}59"', 119),
+        ("1.59", 119),
+        ('8"4', 8.4),
+        (":08.45", 8.4),
     ],
 )
 def test_clocks(text, seconds):
@@ -34,15 +44,49 @@ def test_what_is_no_game_clock(text):
     ("period", "texts"),
     [
         (1, ["1st", "1ST", "1st Qtr", "Q1", "1Q", "19 1st", "1ST HALF", "lst"]),
-        (2, ["2nd Qtr", "Q2 1:03", "2H"]),
+        (
+            2,
+            [
+                "2nd Qtr",
+                "Q2 1:03",
+                "2H",
+                "2º",
+                "2°09:09",
+                "2ème",
+                "2C",
+                "PERIOD 2",
+                "2. Viertel",
+                "第2节",
+            ],
+        ),
         (4, ["FOURTH QTR", "4TH7:42"]),
         (5, ["OT", "0T", "OT 2:00", "OT2:00", "OVERTIME"]),
         (6, ["2OT", "OT2", "2nd OT"]),
-        (None, ["", "SHOT", "TOTAL", "HOT", "NORTH", "7:42", "SECONDS", "FIRSTROUND"]),
+        (
+            None,
+            [
+                "",
+                "SHOT",
+                "TOTAL",
+                "HOT",
+                "NORTH",
+                "7:42",
+                "SECONDS",
+                "FIRSTROUND",
+                "2",
+                "72°",
+                "3PT",
+            ],
+        ),
     ],
 )
 def test_periods(period, texts):
     assert [parse_period(text) for text in texts] == [period] * len(texts)
+
+
+def test_a_bare_digit_is_a_period_only_up_to_four():
+    texts = ["2", "2 |", "03", "2No", "3/4", "OT", "5", "14", ":04", "4.3", ""]
+    assert [*map(parse_bare_period, texts)] == [2, 2, 3, 2, 3, 5, *[None] * 5]
 
 
 def test_scores():

@@ -65,6 +65,23 @@ def test_the_command_reads_tenths_in_overtime_beside_a_shot_clock(tmp_path):
     assert (rows.clock_s.tolist(), set(rows.period)) == ([34.6, 33.6, 32.6], {5})
 
 
+def test_a_shot_clock_that_stands_like_a_score_is_dropped_when_it_counts_down(tmp_path):
+    def frame(time_s):
+        text = f"OAK  58    ASH  61    SHOT  {int(20.5 - time_s)}"
+        texts = [(30, 300, 19, text[:7]), (140, 298, 26, text[11:])]
+        return picture(time_s, [*texts, (420, 300, 20, f"3rd   {minutes(400.5 - time_s)}")])
+
+    seconds = seconds_of(film(tmp_path / "game.mp4", 4, frame))
+    assert seconds.drop(columns="clock_s").drop_duplicates().to_numpy().tolist() == [[3, 58, 61]]
+
+
+def test_a_bare_period_and_a_clock_with_an_apostrophe(tmp_path):
+    def frame(time_s):
+        return picture(time_s, [board(minutes(119.5 - time_s).replace(":", "'"), period="2")])
+
+    assert seconds_of(film(tmp_path / "game.mp4", 2.5, frame)).loc[1].tolist() == [2, 118, 58, 61]
+
+
 def test_a_bare_clock_is_no_scoreboard_until_the_setting_says_so(tmp_path):
     path = film(
         tmp_path / "arena.mp4", 1.5, lambda t: picture(t, [(300, 40, 22, minutes(90.5 - t))])

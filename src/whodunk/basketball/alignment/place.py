@@ -11,7 +11,12 @@ import pandas as pd
 from whodunk.basketball.alignment.flights import find_flights
 from whodunk.basketball.alignment.release import AT_THE_RIM, FLIGHT_S, Release, choose_releases
 from whodunk.basketball.alignment.rim import weigh_by_rim
-from whodunk.basketball.alignment.scores import check_scores, with_periods, without_other_games
+from whodunk.basketball.alignment.scores import (
+    check_scores,
+    with_periods,
+    without_false_scores,
+    without_other_games,
+)
 from whodunk.basketball.alignment.spots import find_spots
 from whodunk.basketball.alignment.windows import STEP_S, Window, find_windows
 from whodunk.basketball.scoreboard.notation import QUARTERS
@@ -100,7 +105,7 @@ def _board_periods(shots: pd.DataFrame) -> pd.Series:
 def _search(footage: ClockedVideo, shots: pd.DataFrame, settings: AlignSettings) -> Iterator[dict]:
     if not footage.timemap.pieces:
         return
-    timemap = with_periods(footage.timemap, shots)
+    timemap = with_periods(without_false_scores(footage.timemap, shots), shots)
     if all(np.isnan(piece.period) for piece in timemap.pieces):
         logger.warning("%s has a clock, but no period or scores that can be read.", footage.name)
     windows = find_windows(shots, timemap)

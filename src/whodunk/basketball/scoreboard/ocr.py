@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 import cv2
 import numpy as np
-from rapidocr import RapidOCR
+
+if TYPE_CHECKING:
+    from rapidocr import RapidOCR
 
 SEARCH_WIDTH = 960  # pixels; scoreboard text is still some 15 high
 
@@ -44,13 +47,18 @@ class Word:
         return float(np.hypot(across, down))
 
 
-def find_words(image: np.ndarray, region: tuple[int, int, int, int]) -> list[Word]:
-    """Every word in a region of an RGB picture. This costs as much as forty lines."""
+def find_words(
+    image: np.ndarray, region: tuple[int, int, int, int], faint: bool = False
+) -> list[Word]:
+    """Every word in a region of an RGB picture. This costs as much as forty lines.
+
+    `faint` also takes what hardly looks like text, as a lone digit does.
+    """
     x1, y1, x2, y2 = region
     part = image[y1:y2, x1:x2, ::-1]
     zoom = min(max(1.0, SEARCH_WIDTH / max(part.shape)), 4.0)
     part = cv2.resize(part, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_CUBIC)
-    found = _engine()(part, use_det=True, return_word_box=True)
+    found = _engine()(part, use_det=True, return_word_box=True, box_thresh=0.2 if faint else 0.45)
     words = []
     for line in found.word_results if getattr(found, "txts", None) else ():
         for text, _, corners in line:
@@ -65,7 +73,9 @@ def read_line(crop: np.ndarray) -> str:
 
 
 @cache
-def _engine() -> RapidOCR:
+def _engine() -> "RapidOCR":
+    from rapidocr import RapidOCR  # slow, and not needed until there is text to read
+
     return RapidOCR(
         params={
             "Global.use_cls": False,  # it turns 90 into 06
@@ -73,6 +83,7 @@ def _engine() -> RapidOCR:
             "Global.min_side_len": 1,
             "Det.limit_type": "max",
             "Det.limit_side_len": SEARCH_WIDTH,
+            "Det.thresh": 0.15,
             "Rec.rec_img_shape": [3, 48, 48],  # no padding to a width of 320
             "Rec.rec_batch_num": 1,
             "EngineConfig.onnxruntime.intra_op_num_threads": 1,  # the decoder has the others

@@ -5,6 +5,7 @@ import logging
 import math
 from collections.abc import Iterator
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -23,6 +24,12 @@ APART_S = 1.9  # the least between key frames that are read; less cannot tell a 
 LONGEST_GUESS_S = 10.5  # encoders' longest usual key frame interval
 CLOSE_S, COARSE_S = 0.2, 0.5  # between readings, to time a tick, and to wait for a scoreboard
 TIMED_S = 0.35  # a run whose ticks are known to this needs no closer reading
+
+
+class Sighting(NamedTuple):
+    reading: Reading
+    board: Board | None
+    parts: tuple[bool, bool, int] | None  # of the board, at that time
 
 
 def read_clock(path: str | Path, settings: AlignSettings) -> pd.DataFrame:
@@ -46,7 +53,7 @@ def _table(readings: list[Reading]) -> pd.DataFrame:
 
 
 def _read_keyframes(video: Video, boards: Scoreboards) -> list[Reading]:
-    found: list[tuple[Reading, Board | None]] = []
+    found: list[Sighting] = []
     # A short file may have one key frame, and no scoreboard in it.
     spares = (
         video.at(video.duration_s * part) for part in (0.5, 0.25, 0.75, 0.9) if not boards.boards
@@ -56,16 +63,46 @@ def _read_keyframes(video: Video, boards: Scoreboards) -> list[Reading]:
     for frame in itertools.chain(video.keyframes(), spares):
         if frame.time_s >= next_minute_s:
             next_minute_s = next(minutes)
-        if found and abs(frame.time_s - found[-1][0].time_s) < min(APART_S, video.duration_s / 8):
+        if found and abs(frame.time_s - found[-1].reading.time_s) < min(
+            APART_S, video.duration_s / 8
+        ):
             continue
         image, since_s = frame.rgb(), boards.searched_s
         due = frame.time_s < since_s or boards.is_due(*boards.read(frame.time_s, image))
         if due and boards.search(frame.time_s, image):
             # The new graphic may have been there before, so the gap since is read again.
-            found = [pair for pair in found if pair[0].time_s <= since_s]
-        found.append(boards.read(frame.time_s, image))
+            found = [each for each in found if each.reading.time_s <= since_s]
+            _read_back(video, boards, found)
+        found.append(_sight(boards, frame.time_s, image))
     boards.drop_tickers()
-    return sorted(r if board in boards.boards else Reading(r.time_s) for r, board in found)
+    return sorted(_revised(video, boards, each) for each in found)
+
+
+def _sight(boards: Scoreboards, time_s: float, image: np.ndarray) -> Sighting:
+    reading, board = boards.read(time_s, image)
+    return Sighting(reading, board, board.parts if board else None)
+
+
+def _read_back(video: Video, boards: Scoreboards, found: list[Sighting]) -> None:
+    """Earlier searches may have missed a graphic that has now been found."""
+    for i in reversed(range(len(found))):
+        if found[i].board:
+            break
+        time_s = found[i].reading.time_s
+        found[i] = _sight(boards, time_s, video.at(time_s).rgb())
+        if not found[i].board:
+            break
+
+
+def _revised(video: Video, boards: Scoreboards, sighting: Sighting) -> Reading:
+    """Blind if it was a ticker's, and read again if the layout has since been put right."""
+    reading, board, parts = sighting
+    if not board or board not in boards.boards:
+        return Reading(reading.time_s)
+    if parts == board.parts:
+        return reading
+    again = board.read(reading.time_s, video.at(reading.time_s).rgb())
+    return reading if again.blind else again
 
 
 def _read_gaps(video: Video, boards: Scoreboards, keys: list[Reading]) -> list[Reading]:

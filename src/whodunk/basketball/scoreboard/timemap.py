@@ -13,6 +13,7 @@ import pandas as pd
 from whodunk.basketball.scoreboard.reading import FASTEST, Reading, could_follow
 
 SPEEDS = (1.0, 2.0, 1.5, 1.25, 3.0, FASTEST, 0.5)  # of playback, the likeliest first
+SIDES = "left_score", "right_score"
 JITTER_S = 0.12  # graphics tick a few frames early or late
 JUMP_COST = 1.6  # in displayed values: a detour, there and back, must outlast three to be believed
 
@@ -46,8 +47,13 @@ class TimeMap:
 
     @cached_property
     def scores(self) -> pd.DataFrame:
-        """Both scores by video time. None, if they often fall: then they are other numbers."""
-        scores = self.readings.set_index("time_s")[["left_score", "right_score"]].dropna()
+        """Both scores by video time, or none."""
+        return self.sides.reindex(columns=SIDES).dropna()
+
+    @cached_property
+    def sides(self) -> pd.DataFrame:
+        """The one or two scores that were read. None, if they often fall, as other numbers do."""
+        scores = self.readings.set_index("time_s")[[*SIDES]].dropna(axis=1, how="all").dropna()
         changes = scores.diff()[lambda changes: changes.fillna(0).any(axis=1)]
         falls = (changes < 0).any(axis=1)
         return scores.iloc[:0] if falls.sum() > max(2, 0.6 * len(falls)) else scores
