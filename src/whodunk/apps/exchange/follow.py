@@ -15,11 +15,13 @@ from whodunk.vision.tracks import Tracks, link_tracks
 MIN_IOU = 0.3  # of a track with the known boxes
 MEMORY_S = 0.25  # a known box counts this long in choosing the track, and in correcting its fit
 STEADYING_S = 0.06, 0.15  # standard deviations of the smoothing of a box's place and size
-# A lost player is taken up again in a track that begins soon after, nearby and in his kit.
+# A lost player is taken up again in a track that goes on soon after, nearby and in his kit.
 MAX_LOST_S, MAX_OVERLAP_S = 0.8, 0.25
 REACH, RUNNING = 0.4, 1.0  # in his own heights, at once and in a second
 MAX_RECOLOURING = 14.0  # 8-bit Lab
 MAX_RESIZING = 1.4
+# A track that began before his ended may be a double of it. An older one is another player.
+MAX_DOUBLE_S, DOUBLE_PENALTY = 1.2, 1.7
 
 
 class Follower:
@@ -77,12 +79,13 @@ def _continued(
     now_s, frame_s = way * times_s, np.diff(seen.times_s).max(initial=0)
     person, edge = int(fits.argmax()), np.abs(known_s - end_s).argmin()
     since_s, offset = way * end_s, known[edge] - at_known[edge, person]
+    kit = tracks.colours[person]  # his first, or it would drift through a tangle to another team
     while True:
         # A box starts where the one before it was, and glides onto its own track.
         fading = np.exp(-np.maximum(now_s - since_s, 0) * seen.speed / MEMORY_S)[:, None]
         own = (now_s >= since_s) & (now_s <= ends_s[person] + frame_s) & in_take[:, person]
         boxes[own] = (everyone[:, person] + fading * offset)[own]
-        heir = _heir(tracks, person, begins_s, ends_s, way)
+        heir = _heir(tracks, person, kit, begins_s, ends_s, way)
         if heir is None:
             return boxes
         lost_s, since_s = ends_s[person], max(begins_s[heir], ends_s[person])
@@ -95,23 +98,25 @@ def _continued(
 
 
 def _heir(
-    tracks: Tracks, person: int, begins_s: np.ndarray, ends_s: np.ndarray, way: int
+    tracks: Tracks, person: int, kit: np.ndarray, begins_s: np.ndarray, ends_s: np.ndarray, way: int
 ) -> int | None:
     """The track in which a person goes on after his own has ended."""
     seen = tracks.seen
     lost_s = (begins_s - ends_s[person]) * seen.speed
-    rows = np.abs(way * seen.times_s - begins_s[:, None]).argmin(1)
+    meetings_s = np.maximum(begins_s, ends_s[person])
+    rows = np.abs(way * seen.times_s - meetings_s[:, None]).argmin(1)
     own, theirs = tracks.boxes[person, rows], tracks.boxes[np.arange(len(tracks)), rows]
     heights = np.maximum(sizes(own)[:, 1], 1)
     distances = np.linalg.norm(centres(theirs) - centres(own), axis=1) / heights
     costs = np.array(
         [
             distances / (REACH + RUNNING * np.maximum(lost_s, 0)),
-            np.abs(tracks.colours - tracks.colours[person]).mean(1) / MAX_RECOLOURING,
+            np.abs(tracks.colours - kit).mean(1) / MAX_RECOLOURING,
             np.abs(np.log(np.maximum(sizes(theirs)[:, 1], 1) / heights)) / np.log(MAX_RESIZING),
         ]
     )
-    possible = (lost_s > -MAX_OVERLAP_S) & (lost_s < MAX_LOST_S) & (ends_s > ends_s[person])
+    costs[:2, lost_s < -MAX_OVERLAP_S] *= DOUBLE_PENALTY
+    possible = (lost_s > -MAX_DOUBLE_S) & (lost_s < MAX_LOST_S) & (ends_s > ends_s[person])
     possible &= (tracks.takes == tracks.takes[person]) & (costs < 1).all(0)
     return int(np.where(possible, costs.sum(0), np.inf).argmin()) if possible.any() else None
 

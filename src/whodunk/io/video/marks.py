@@ -45,14 +45,21 @@ def draw_box(image: np.ndarray, box: np.ndarray, label: str, colour: Colour = CO
     height, width = image.shape[:2]
     if not (sizes(clip_to(box, width, height)) > 0).all():
         return
-    picture = Image.fromarray(image)
-    draw, size = ImageDraw.Draw(picture), max(10, height // 32)
-    draw.rectangle(box.tolist(), outline=colour, width=max(1, round(height / 200)))
-    font, label = _font(size), " ".join(label.split())
-    left = max(0, min(box[0], width - font.getlength(label)))
-    place = left, max(0, box[1] - 1.4 * size)
-    draw.text(place, label, colour, font, stroke_width=max(1, size // 10), stroke_fill="black")
-    image[:] = picture
+    size, line = max(10, height // 32), max(1, round(height / 200))
+    font, label = _font(size), " ".join(label.split())[:MAX_LETTERS]
+    length = font.getlength(label)
+    place = np.array([max(0, min(box[0], width - length)), max(0, box[1] - 1.4 * size)])
+    # Only this part goes through Pillow, which is many times as quick as the whole frame.
+    left, top = np.maximum(np.minimum(box[:2], place) - size, 0).astype(int)
+    right, bottom = (np.maximum(box[2:], np.add(place, [length, size])) + size).astype(int)
+    picture = Image.fromarray(part := image[top:bottom, left:right])
+    draw, corners = ImageDraw.Draw(picture), box - [left, top, left, top]
+    # The dark edge shows a yellow box on a yellow floor.
+    draw.rectangle(np.add(corners, [-1, -1, 1, 1]).tolist(), outline="black", width=line + 2)
+    draw.rectangle(corners.tolist(), outline=colour, width=line)
+    x, y = place - [left, top]
+    draw.text((x, y), label, colour, font, stroke_width=max(1, size // 10), stroke_fill="black")
+    part[:] = picture
 
 
 def draw_caption(image: np.ndarray, title: str, note: str, colour: Colour = COLOUR) -> None:
