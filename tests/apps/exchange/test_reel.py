@@ -52,6 +52,13 @@ def test_a_player_who_was_lost_is_taken_up_again_but_no_opponent(same_kit):
     np.testing.assert_allclose(boxes, expected, atol=1.5)
 
 
+def test_a_double_that_takes_over_his_detections_is_followed():
+    people = person(np.array([1, 1.02]), SEEN_S[:, None])
+    seen = observed(SEEN_S, people, scores=0.9 * np.c_[SEEN_S < 3, SEEN_S > 2.4])
+    boxes = follow(link_tracks(seen), known(1, 1), TIMES_S)
+    np.testing.assert_allclose(boxes, person(1, TIMES_S), atol=2.5)
+
+
 def test_a_box_does_not_cross_a_cut_or_show_where_it_is_hidden():
     seen = sightings(takes=1 * (SEEN_S > 3))
     given = pd.concat([known(1, 1.5), known(1, 1.7, 1.9, visible=False), known(1, 2.1)])

@@ -97,6 +97,7 @@ def test_an_export_reads_back(court):
         (instance(50, 55, "Dunk"), [], r"b\.mp4 lasts 4\.00 s"),
         (instance("soon", 1, "Dunk"), [], "instance 1 has no times"),
         (instance(0, 1, "Dunk"), ["--video", "c.mp4"], "not in videos.csv"),
+        (instance(0, 1, "Dunk"), ["--config", "sport=generic"], "only basketball"),
         ("<instance>", [], "cannot be read as a Sportscode timeline"),
     ],
 )

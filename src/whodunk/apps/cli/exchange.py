@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 
 from whodunk.apps.cli.settings import config_of
+from whodunk.errors import UserError
 
 if TYPE_CHECKING:
     from whodunk.apps.exchange.selection import Selection
@@ -113,12 +114,19 @@ def import_(
     from whodunk.apps.exchange.timeline import import_timeline, read_timeline
     from whodunk.io.sheets import read_sheets
     from whodunk.io.sheets.edit import Snapshot
+    from whodunk.project.sport_choice import settle_sport
     from whodunk.project.sports import BUILT_IN_ACTIONS
 
-    folder, timeline = config_of(ctx).sheets_folder, read_timeline(file)
+    config, timeline = config_of(ctx), read_timeline(file)
+    folder = config.sheets_folder
     before = Snapshot.read(folder / ("boxes.csv" if timeline is None else "events.csv"))
     sheets = read_sheets(folder, BUILT_IN_ACTIONS)
     if timeline is not None:
+        if settle_sport(config, sheets)[0].sport != "basketball":
+            raise UserError(
+                f"{file} gives rough times, which only basketball's shot finder can place. "
+                "Write the exact times in events.csv, or set `sport: basketball`."
+            )
         edit, total = import_timeline(timeline, file, sheets, before, video, label or [], replace)
         added, removed = len(edit.added), len(edit.removed)
         counts = f"added: {added}, already there: {total - added}, removed: {removed}"
