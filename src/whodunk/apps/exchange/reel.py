@@ -51,11 +51,11 @@ def caption(play: Play, place: Sequence[str] = ()) -> tuple[str, str]:
     known, about = details_of(play.about), play.about
     when = _joined(" ", period_name(about), known.get("clock", ""))
     who = _joined(" ", _name(play), f"({known['team']})" if "team" in known else "")
-    what = _joined(", ", about["action"], known.get("made", ""))
+    what = _joined(", ", about["action"] or "shot", known.get("made", ""))
     minutes, seconds = divmod(int(about["time_s"]), 60)
     source = f"{Path(play.path).name} at {minutes}:{seconds:02}"
     doubt = f"low confidence ({about['confidence']:.0%})" if play.is_unsure else ""
-    return _joined("  ·  ", when, who, what or "shot"), _joined("  ·  ", *place, source, doubt)
+    return _joined("  ·  ", when, who, what), _joined("  ·  ", *place, source, doubt)
 
 
 def _name(play: Play) -> str:
