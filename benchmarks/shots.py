@@ -66,8 +66,8 @@ def main(folder: str, split: str = "test") -> None:
         truth = events[events.video == row.video]
         start_s = tally.random.uniform(0, max(truth.time_s.min() - 1, 0) if len(truth) else 0)
         with Video(Path(folder, row.video)) as video:
-            rows = (seen for _, seen in finder.observer.stream([Stretch(video, start_s)]))
-            tally.add(row.video, list(finder.peaks(rows)), truth, row.complete != 0)
+            peaks = list(finder.search(Stretch(video, start_s)))
+        tally.add(row.video, peaks, truth, row.complete != 0)
     tally.show()
     print(f"the commonest action: {events.action.value_counts(normalize=True).max():.2f}")
     print(f"the commonest outcome: {events.made.value_counts(normalize=True).max():.2f}")

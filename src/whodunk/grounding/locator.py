@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -18,19 +18,19 @@ from whodunk.grounding.clip_settings import ClipSettings
 from whodunk.grounding.confidence import confidence, evidence
 from whodunk.grounding.detect import around_clip
 from whodunk.grounding.features.cues import clip_cues, no_embeddings
-from whodunk.grounding.features.embed import embed_clip
-from whodunk.grounding.features.encoder import Encoder
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.grounding.framefile import ClipFrames
 from whodunk.grounding.model import GroundingModel
 from whodunk.grounding.predict import predict, voted_boxes
 from whodunk.io.video.read import Video
 from whodunk.sport import GENERIC
-from whodunk.vision.backbones import load_backbone
 from whodunk.vision.cues import Cue
 from whodunk.vision.detection.settings import DETR, DetectSettings
 from whodunk.vision.observations import Observations
-from whodunk.vision.observer import Observer
+from whodunk.vision.observer import load_observer
+
+if TYPE_CHECKING:
+    from whodunk.grounding.features.encoder import Encoder
 
 
 @dataclass(frozen=True)
@@ -59,18 +59,19 @@ class Locator:
                 f"{path} needs the cue {min(unknown)}, which this whodunk lacks. Train it again."
             )
         self.cues = [cues[name] for name in self.model.inputs.cue_names]
-        self.observer, self.encoder = Observer(self.detect), None
+        self.observer, self.encoder = load_observer(self.detect), None
         if self.model.inputs.dims[0]:
-            features = FeatureSettings(**made_with["features"])
-            assert features.backbone
-            backbone = load_backbone(features.backbone, features.int8 and not self.model.networks)
-            self.encoder = Encoder(backbone, features)
-            if self.model.networks:
-                self.encoder = self.encoder.separate()
-                self.encoder.load_state_dict(self.model.networks)
+            self.encoder = _load_encoder(FeatureSettings(**made_with["features"]), self.model)
 
-    def watch(self, video: Video, clip: ClipFrames) -> Observations:
-        (seen,) = self.observer.watch([around_clip(video, clip.times_s, clip.speed)])
+    def watch(
+        self, video: Video, clip: ClipFrames, scanned: Observations | None = None
+    ) -> Observations:
+        """`scanned` is what a scan with the default settings saw round the clip."""
+        part = around_clip(video, clip.times_s, clip.speed)
+        if scanned is not None and self.observer is load_observer(DetectSettings()):
+            inside = (scanned.times_s >= part.start_s) & (scanned.times_s < part.end_s)
+            return self.observer.complete(scanned[inside], video)
+        (seen,) = self.observer.watch([part])
         return seen
 
     @torch.inference_mode()
@@ -82,7 +83,7 @@ class Locator:
         found = choose_candidates(seen, clip.times_s, self.detect.candidates)
         boxes, mask = found.boxes, found.mask
         embedded = (
-            embed_clip(self.encoder, clip, boxes, mask) if self.encoder else no_embeddings(mask)
+            self.encoder.embed(clip.images, boxes, mask) if self.encoder else no_embeddings(mask)
         )
         arrays = *embedded.values(), clip_cues(self.cues, found.tracks, event_s, mask), mask
         people, _ = self.model.inputs(
@@ -101,3 +102,17 @@ class Locator:
         rows["score"] = chosen.given_score[0].astype(float).round(3)
         rows["confidence"] = sure[0].round(3)
         return Located(rows[chosen.given[0] >= 0].drop_duplicates("time_s"), found)
+
+
+def _load_encoder(features: FeatureSettings, model: GroundingModel) -> "Encoder":
+    from whodunk.grounding.features.encoder import Encoder  # torchvision takes seconds to import
+    from whodunk.vision.backbones import load_backbone
+
+    assert features.backbone
+    encoder = Encoder(
+        load_backbone(features.backbone, features.int8 and not model.networks), features
+    )
+    if model.networks:
+        encoder = encoder.separate()
+        encoder.load_state_dict(model.networks)
+    return encoder

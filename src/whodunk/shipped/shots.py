@@ -1,12 +1,14 @@
 """The recipe of the shot finder."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
 import pandas as pd
 
+from whodunk.basketball.shots.flight import Flight
 from whodunk.basketball.shots.train import LabelledVideo, train_shots
 from whodunk.core.progress import progress
 from whodunk.core.provenance import digest, stamp
@@ -23,10 +25,13 @@ from whodunk.vision.detection.load import SHIPPED_FILE as DETECTOR_FILE
 from whodunk.vision.detection.settings import SHIPPED, DetectSettings
 from whodunk.vision.observations import Observations
 from whodunk.vision.observer import Observer, Stretch
+from whodunk.vision.tracks import link_tracks
 from whodunk.vision.weightfile import save_network
 
 MAX_LENGTH_S = 40.0  # of each video, to bound the memory
 RENDERED_GAMES = 4
+DUNK_SPAN_S = 0.7, 0.3  # before and after a rough time
+DUNK_WEIGHT = 0.5  # or they would outnumber the layups
 
 
 class Listed(NamedTuple):
@@ -47,7 +52,20 @@ def train_shipped_shots(
         for model, listed in seen_by.items()
         for video, seen in zip(listed, watch_videos(listed, model, cache), strict=True)
     ]
+    videos += [dunk for folder in settings.footage for dunk in more_dunks(folder, cache)]
     save_network(path, "shot finder", train_shots(videos, seed))
+
+
+def more_dunks(folder: Path, cache: Path) -> Iterator[LabelledVideo]:
+    """Dunks are rare, so those with rough times help too: the release is where the ball arrives."""
+    sheets = training_split(folder)
+    dunks = sheets.events[sheets.events.action == "dunk"].merge(sheets.videos[["video", "path"]])
+    listed = [Listed(row.video, row.path, dunks.loc[[n]], False) for n, row in dunks.iterrows()]
+    for video, seen in zip(listed, watch_videos(listed, SHIPPED, cache), strict=True):
+        start_s = video.shots.time_s.item() - DUNK_SPAN_S[0]
+        if 0 <= (after_s := Flight(link_tracks(seen), start_s).arrival_s) < sum(DUNK_SPAN_S):
+            shots = video.shots.assign(time_s=start_s + after_s)
+            yield replace(LabelledVideo.of(seen, shots, False), weight=DUNK_WEIGHT)
 
 
 def listed_videos(data: Path) -> Iterator[Listed]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from whodunk.io.video.read import Video
+from whodunk.io.video.read import Frame, Video
 from whodunk.vision.camera import Camera
 
 MAX_ASPECT = 4  # a strip of a video must not be blown up without bound
@@ -18,10 +18,19 @@ class SampledFrame:
     image: np.ndarray
     camera: np.ndarray  # [3, 3] from the pixels of the take's first image to this one's
     take: int  # the number of cuts before it
+    source: Frame | None = None
+
+
+Neighbours = tuple[SampledFrame, SampledFrame, SampledFrame]
 
 
 def frame_step(video: Video, interval_s: float) -> int:
     return max(1, round(interval_s / float(1 / video.fps)))
+
+
+def scaled_image(frame: Frame, height: int) -> np.ndarray:
+    widest = round(MAX_ASPECT * height * frame.height / frame.width)
+    return frame.rgb(max(1, min(height, widest)), multiple=2)
 
 
 def sample_frames(
@@ -30,17 +39,14 @@ def sample_frames(
     """Every nth frame, for the n that comes nearest to `interval_s`."""
     frame_s, camera, due_s = float(1 / video.fps), Camera(), -math.inf
     wait_s = (frame_step(video, interval_s) - 0.5) * frame_s
-    height = max(1, min(height, round(MAX_ASPECT * height * video.height / video.width)))
     for frame in video.frames(start_s, end_s):
         if frame.time_s >= due_s:
-            due_s, image = frame.time_s + wait_s, frame.rgb(height)
+            due_s, image = frame.time_s + wait_s, scaled_image(frame, height)
             camera.update(image)
-            yield SampledFrame(frame.time_s, image, camera.matrix, camera.take)
+            yield SampledFrame(frame.time_s, image, camera.matrix, camera.take, frame)
 
 
-def with_neighbours(
-    frames: Iterable[SampledFrame],
-) -> Iterator[tuple[SampledFrame, SampledFrame, SampledFrame]]:
+def with_neighbours(frames: Iterable[SampledFrame]) -> Iterator[Neighbours]:
     """Each frame between the one before and the one after. At a cut or an end, one is both."""
     frames = iter(frames)
     before, frame = None, next(frames, None)

@@ -36,8 +36,8 @@ def track_video(
                 f"{path} lasts {video.duration_s:.2f} s, and has no frame between the start and "
                 "the end. Give other times."
             )
-        stream = Observer(settings).stream([Stretch(video, start_s, end_s)])
-        for part in link_in_parts((row for _, row in stream), MARGIN):
+        stream = Observer(settings).stream(Stretch(video, start_s, end_s))
+        for part in link_in_parts(stream, MARGIN):
             yield _rows(part.tracks, frames_s[(frames_s >= part.start_s) & (frames_s < part.end_s)])
 
 

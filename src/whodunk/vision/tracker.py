@@ -47,7 +47,8 @@ class Tracker:
             self._predict(time_s, seen.cameras[row], seen.takes[row])
             kept = seen.scores[row] >= MIN_SCORE
             found = (values[row, kept] for values in (seen.boxes, seen.scores, seen.colours))
-            ids[row, kept] = self._correct(*found)
+            if kept.any():
+                ids[row, kept] = self._correct(*found)
         return ids
 
     def _predict(self, time_s: float, camera: np.ndarray, take: int) -> None:

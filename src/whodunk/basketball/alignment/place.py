@@ -2,22 +2,21 @@
 
 import logging
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
-from whodunk.basketball.alignment.flights import find_flights
-from whodunk.basketball.alignment.release import AT_THE_RIM, FLIGHT_S, Release, choose_releases
-from whodunk.basketball.alignment.rim import weigh_by_rim
+from whodunk.basketball.alignment.release import Release, choose_releases
 from whodunk.basketball.alignment.scores import (
     check_scores,
     with_periods,
     without_false_scores,
     without_other_games,
 )
-from whodunk.basketball.alignment.spots import find_spots
 from whodunk.basketball.alignment.windows import STEP_S, Window, find_windows
 from whodunk.basketball.scoreboard.notation import QUARTERS
 from whodunk.basketball.scoreboard.scan import read_clock
@@ -26,6 +25,10 @@ from whodunk.basketball.settings import AlignSettings
 from whodunk.core.progress import progress
 from whodunk.errors import UserError
 from whodunk.io.video.read import Video
+from whodunk.vision.observer import Stretch
+
+if TYPE_CHECKING:
+    from whodunk.basketball.shots.finder import ShotFinder
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +36,7 @@ VERDICT = ["time_s", "status", "confidence", "reason"]
 COLUMNS = ["play_id", "action", *VERDICT, "player", "video", "speed", "doubt"]
 PLACED, UNSURE, OTHER_GAME, ABSENT = STATUSES = "placed", "unsure", "other-game", "absent"
 MIN_PRESENCE = 2 / 3
-BEFORE_S, AFTER_S = 0.3, 1.3  # of game time around a window, to see the flights that tell of it
+BEFORE_S, AFTER_S = 0.5, 1.3  # of game time around a window, to see the set-up and the flight
 
 
 @dataclass(frozen=True)
@@ -131,17 +134,16 @@ def _search(footage: ClockedVideo, shots: pd.DataFrame, settings: AlignSettings)
 def find_releases(
     video: Video, actions: list[str], windows: list[Window], speed: float
 ) -> list[Release]:
-    """Flights first. The detector sees only what they leave in doubt."""
-    spots = [find_spots(video, *stretch, speed) for stretch in _stretches(windows, speed)]
-    flights = [flight for part in spots for flight in find_flights(part, speed)]
-    releases = choose_releases(actions, windows, flights, speed)
-    windows = [
-        weigh_by_rim(video, window, spots, FLIGHT_S[action], speed)
-        if action in AT_THE_RIM and not release.seen and release.presence >= MIN_PRESENCE
-        else window
-        for action, window, release in zip(actions, windows, releases, strict=True)
-    ]
-    return choose_releases(actions, windows, flights, speed)
+    parts = (Stretch(video, *ends_s, speed) for ends_s in _stretches(windows, speed))
+    peaks = [replace(peak, tracks=None) for part in parts for peak in _finder().search(part)]
+    return choose_releases(actions, windows, peaks, speed)
+
+
+@cache
+def _finder() -> "ShotFinder":
+    from whodunk.basketball.shots.finder import ShotFinder  # torch, which the clock does without
+
+    return ShotFinder()
 
 
 def _neighbours(windows: dict[int, Window]) -> list[list[int]]:
@@ -166,13 +168,13 @@ def _verdict(release: Release, group: list[Release], settings: AlignSettings) ->
     rival = max(
         (r for r in group if abs(r.time_s - release.time_s) < 0.15), key=lambda r: r.confidence
     )
-    evidence = "the ball's flight starts" if release.seen else "no clear flight; it is likeliest"
+    evidence = "the release is seen" if release.seen else "no release is seen; it is likeliest"
     if release.presence < MIN_PRESENCE and not release.seen:
         status, reason = ABSENT, "the release is probably outside the video, or out of view"
     elif rival is not release:
         status, reason = UNSURE, f"another shot has a better claim to {release.time_s:.2f} s"
     elif release.confidence < settings.min_confidence:
-        status, reason = UNSURE, f"{evidence} at {release.time_s:.2f} s"
+        status, reason = UNSURE, f"its confidence is too low; {evidence} at {release.time_s:.2f} s"
     else:
         status, reason = PLACED, f"{evidence} here"
     time_s = release.time_s if status == PLACED else np.nan

@@ -8,27 +8,31 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from scipy.special import softmax
 
 from whodunk.basketball.classes import SHOTS
+from whodunk.basketball.shots.flight import Flight
 from whodunk.basketball.shots.network import ACTIONS, REACH, RELEASE, ShotNetwork
-from whodunk.basketball.shots.outcome import outcome_signs, probability_made
-from whodunk.basketball.shots.signals import shot_signals
+from whodunk.basketball.shots.signals import DETECT_EVERY, RATE_HZ, shot_signals
 from whodunk.core.progress import progress
 from whodunk.io.video.read import Video
+from whodunk.io.video.recent import RecentVideo
 from whodunk.vision.detection.settings import DetectSettings
 from whodunk.vision.frames import frame_step
 from whodunk.vision.observations import Observations
-from whodunk.vision.observer import Observer, Stretch
+from whodunk.vision.observer import Observer, Stretch, load_observer
 from whodunk.vision.stream import link_in_parts
 from whodunk.vision.tracks import Tracks
 from whodunk.vision.weightfile import load_network
 
 SHIPPED_FILE = Path(__file__).with_name("shots.safetensors")
-RATE_HZ = DetectSettings().rate_hz
 APART_S = 0.9  # between two releases; a tip can follow a miss that soon
 PEAK_S = 0.25  # the frames this near to a peak belong to it
 PEAK_AREA_S = 0.3  # under the curve of a certain shot, as the network is trained
 MIN_CONFIDENCE, MIN_CONFIDENCE_NEAR = 0.35, 0.08  # less will do where a user says there is a shot
+# What is left of the confidence. Neither is listed by a scan, but a log can vouch for the second.
+SLOWED, NO_RIM = 0.02, 0.34
+NETWORK_SHARE = 0.5  # of the evidence for a class, beside that of the flight
 MIN_CERTAINTY = 0.5, 0.65  # of the action and the outcome. Below it they are left unknown.
 WITHIN_S = 3.0  # of a rough time
 CONTEXT_S = 1.5, 2.2  # before and after a release, to see the set-up and the outcome
@@ -40,6 +44,7 @@ class Shot:
     confidence: float  # that there is a shot, from 0 to 1
     actions: np.ndarray  # the probability of each of SHOTS
     scores: float  # the probability that it goes in
+    tracks: Tracks | None = None  # of the seconds round it, as the scan saw them
 
     @property
     def action(self) -> str:
@@ -57,22 +62,32 @@ class ShotFinder:
     @cached_property
     def observer(self) -> Observer:
         """Always as the network was trained, whatever a study detects with."""
-        return Observer(DetectSettings())
+        return load_observer(DetectSettings())
 
-    def scan(self, video: Video) -> Iterator[Shot]:
+    def scan(self, video: Video, recent: RecentVideo | None = None) -> Iterator[Shot]:
         """Every shot, a few seconds after the scan has passed it."""
-        rows = (row for _, row in self.observer.stream([Stretch(video)]))
+        rows = self.observer.stream(Stretch(video), DETECT_EVERY, recent)
         total = video.duration_s * video.fps / frame_step(video, 1 / RATE_HZ)
         counted = progress(rows, round(total), "frames watched")
         return (shot for shot in self.peaks(counted) if shot.confidence >= MIN_CONFIDENCE)
 
-    def near(self, video: Video, time_s: float, within_s: float = WITHIN_S) -> Shot | None:
+    def near(
+        self,
+        video: Video,
+        time_s: float,
+        within_s: float = WITHIN_S,
+        recent: RecentVideo | None = None,
+    ) -> Shot | None:
         start_s, end_s = time_s - within_s - CONTEXT_S[0], time_s + within_s + CONTEXT_S[1]
-        rows = self.observer.stream([Stretch(video, max(start_s, 0), end_s)])
-        return likeliest(self.peaks(row for _, row in rows), time_s, within_s)
+        return likeliest(
+            self.search(Stretch(video, max(start_s, 0), end_s), recent), time_s, within_s
+        )
+
+    def search(self, part: Stretch, recent: RecentVideo | None = None) -> Iterator[Shot]:
+        return self.peaks(self.observer.stream(part, DETECT_EVERY, recent))
 
     def peaks(self, rows: Iterable[Observations]) -> Iterator[Shot]:
-        """All local maxima of the network's curve, however faint."""
+        """The local maxima of the network's curve, also faint ones."""
         for part in link_in_parts(rows, REACH + 10):
             yield from (
                 s for s in self._peaks(part.tracks) if part.start_s <= s.time_s < part.end_s
@@ -80,13 +95,11 @@ class ShotFinder:
 
     @torch.inference_mode()
     def _peaks(self, tracks: Tracks) -> Iterator[Shot]:
-        seen_s = tracks.seen.times_s
-        times_s = np.arange(seen_s[0], seen_s[-1] + 1e-6, 1 / RATE_HZ)  # whatever the video's rate
-        signals = np.transpose([np.interp(times_s, seen_s, one) for one in shot_signals(tracks).T])
+        times_s, signals = shot_signals(tracks)
         logits = self.network(torch.from_numpy(signals).float()[None])[0]
         curve = logits[..., RELEASE].sigmoid().mean(0).numpy()
         actions = logits[..., ACTIONS].softmax(-1).mean(0).numpy()
-        gaps_s = np.abs(times_s[:, None] - times_s)
+        gaps_s = np.abs(times_s[:, None] - times_s) * tracks.seen.speed
         areas = (gaps_s < PEAK_S) @ curve / RATE_HZ
         for frame in np.flatnonzero(
             (areas * (gaps_s < APART_S)).argmax(1) == np.arange(len(areas))
@@ -95,8 +108,19 @@ class ShotFinder:
             weights /= weights.sum()
             sure = min(float(areas[frame]) / PEAK_AREA_S, 1)
             time_s = round(weights @ times_s, 2)
-            scores = probability_made(outcome_signs(tracks, time_s), self.network.outcome.numpy())
-            yield Shot(time_s, sure, weights @ actions, scores)
+            if sure >= MIN_CONFIDENCE_NEAR / 2:
+                yield self._shot(tracks, time_s, sure, weights @ actions)
+
+    def _shot(self, tracks: Tracks, time_s: float, sure: float, actions: np.ndarray) -> Shot:
+        flight = Flight(tracks, time_s)
+        classes, outcome = self.network.classes.numpy(), self.network.outcome.numpy()
+        return Shot(
+            time_s,
+            sure * (SLOWED if flight.is_slowed else 1) * (1 if flight.shows_rim else NO_RIM),
+            softmax(flight.class_signs() @ classes + NETWORK_SHARE * np.log(actions + 1e-9)),
+            float(softmax(flight.outcome_signs() @ outcome)[1]),
+            tracks,
+        )
 
 
 def likeliest(shots: Iterable[Shot], time_s: float, within_s: float = WITHIN_S) -> Shot | None:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 
 from whodunk.basketball.classes import SHOTS
-from whodunk.basketball.shots.outcome import PLACES
+from whodunk.basketball.shots.flight import CLASS_SIGNS, OUTCOME_SIGNS
 
 SIGNALS = 30
 MEMBERS, WIDTH = 6, 24  # a hundred shots train one network poorly, so several vote
@@ -16,7 +16,9 @@ RELEASE, ACTIONS = 0, slice(1, None)  # the outputs
 class ShotNetwork(nn.Module):
     """The members are groups of the same convolutions, and share nothing."""
 
-    outcome: Tensor  # the weights of `outcome_signs`, which are kept in the same file
+    # Logistic regressions on the signs of a `Flight`, which are kept in the same file.
+    classes: Tensor
+    outcome: Tensor
 
     def __init__(self) -> None:
         super().__init__()
@@ -27,7 +29,8 @@ class ShotNetwork(nn.Module):
             for step in DILATIONS
         )
         self.last = nn.Conv1d(width, MEMBERS * (1 + len(SHOTS)), 1, groups=MEMBERS)
-        self.register_buffer("outcome", torch.zeros(1 + len(PLACES)))
+        self.register_buffer("classes", torch.zeros(CLASS_SIGNS, len(SHOTS)))
+        self.register_buffer("outcome", torch.zeros(OUTCOME_SIGNS, 2))
         self.drop = nn.Dropout1d(0.15)
 
     def forward(self, signals: Tensor) -> Tensor:

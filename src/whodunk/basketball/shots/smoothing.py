@@ -1,11 +1,19 @@
-"""The ball and the rim, smoothed over time."""
+"""The ball, the rim and the scale of the picture, smoothed over time."""
 
 import numpy as np
 
-from whodunk.core.boxes import centres, transform
+from whodunk.core.boxes import centres, sizes, transform
 from whodunk.vision.tracks import Tracks
 
 RIM_SPREAD_S = 0.3
+USUAL_HEIGHT = 0.2  # of a player, as a share of the picture's, where nobody is detected
+
+
+def player_height(tracks: Tracks) -> np.ndarray:
+    """[N, 1] in pixels."""
+    sure, heights = tracks.scores**2, np.maximum(sizes(tracks.boxes)[..., 1], 1)
+    total = 1e-3 * USUAL_HEIGHT * tracks.seen.size[1] + (sure * heights).sum(0)
+    return average(tracks, (total / (1e-3 + sure.sum(0)))[:, None], 1e-3 + sure.sum(0), 0.7)
 
 
 def rim_centres(tracks: Tracks) -> np.ndarray:
@@ -19,6 +27,18 @@ def in_arena(tracks: Tracks, points: np.ndarray, spread_s: float) -> np.ndarray:
     cameras = tracks.seen.cameras
     steady = transform(points[:, :2], np.linalg.inv(cameras))
     return transform(average(tracks, steady, points[:, 2], spread_s), cameras)
+
+
+def velocity(tracks: Tracks, points: np.ndarray) -> np.ndarray:
+    """The velocity of [..., N, 2] in the arena, in pixels a second."""
+    seen, frames = tracks.seen, np.arange(len(tracks.seen))
+    near = (np.clip(frames + step, 0, frames[-1]) for step in (-1, 1))
+    before, after = (np.where(seen.takes[rows] == seen.takes, rows, frames) for rows in near)
+    first, last = (
+        transform(points[..., rows, :], seen.cameras @ np.linalg.inv(seen.cameras[rows]))
+        for rows in (before, after)
+    )
+    return np.asarray((last - first) / (seen.play_s[after] - seen.play_s[before] + 1e-9)[:, None])
 
 
 def average(tracks: Tracks, values: np.ndarray, weights: np.ndarray, spread_s: float) -> np.ndarray:

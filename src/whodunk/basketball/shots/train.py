@@ -6,46 +6,65 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 import torch
+from scipy.optimize import minimize
+from scipy.special import log_softmax
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits as entropy
 from torch.nn.functional import cross_entropy
 from torch.utils.data import Dataset
 
 from whodunk.basketball.classes import SHOTS
+from whodunk.basketball.shots.flight import Flight
 from whodunk.basketball.shots.network import ACTIONS, RELEASE, ShotNetwork
-from whodunk.basketball.shots.outcome import fit_outcome, outcome_signs
-from whodunk.basketball.shots.signals import shot_signals
+from whodunk.basketball.shots.signals import DETECT_EVERY, shot_signals
 from whodunk.vision.fit import Schedule, fit
 from whodunk.vision.observations import Observations
-from whodunk.vision.tracker import Tracker
 from whodunk.vision.tracks import link_tracks
 
 SCHEDULE = Schedule(steps=1000, batch=16, rate=4e-3)
 LENGTH = 110  # frames of a sample
 SPREAD_S = 0.12  # of the target round a release
-VERSIONS = 8  # of each video, all but one with the ball partly hidden
+VERSIONS = 9  # of each video, all but one with the ball partly hidden
+SLOW_MOTION = 1.8, 3.5  # by how much a replay is slowed
+CLASS_PRIOR, OUTCOME_PRIOR = 0.2, 0.06  # the pull of the regressions' weights towards 0
+REPLAY_SHARE = 0.12  # of the stretches
 
 
 @dataclass(frozen=True)
 class LabelledVideo:
     versions: list[np.ndarray]  # of its signals
     targets: np.ndarray  # [N, 3]: nearness to a release, whether the frame counts, and the action
-    outcomes: list[np.ndarray]  # for each shot whose outcome is known: its signs, and then made
+    classes: list[np.ndarray]  # for each shot: its signs, and then the class
+    outcomes: list[np.ndarray]  # likewise, where the outcome is known
+    replay: np.ndarray  # its signals in slow motion, in which there is no live shot
+    weight: float = 1.0
 
     @classmethod
     def of(cls, seen: Observations, shots: pd.DataFrame, complete: bool) -> "LabelledVideo":
         """`shots` has time_s, action and made. Unless `complete`, the video may hold others."""
-        random, ids = np.random.default_rng(len(seen)), Tracker().update(seen)
+        random = np.random.default_rng(len(seen))
         views = [seen, *(_with_ball_hidden(seen, random) for _ in range(VERSIONS - 1))]
-        targets = np.tile([0.0, complete, -1], (len(seen), 1))
+        views[-2:] = [replace(view, rims=0 * view.rims) for view in views[-2:]]
+        views[-1] = replace(views[-1], scores=0 * seen.scores)  # the ball alone must do too
+        tracks = [link_tracks(as_scanned(view, phase)) for phase, view in enumerate(views)]
+        (times_s, *_), versions = zip(*map(shot_signals, tracks), strict=True)
+        targets = np.tile([0.0, complete, -1], (len(times_s), 1))
         for time_s, action in zip(shots.time_s, shots.action, strict=True):
-            gaps_s = np.abs(seen.times_s - time_s)
+            gaps_s = np.abs(times_s - time_s)
             targets[:, 0] += np.exp(-((gaps_s / SPREAD_S) ** 2) / 2)
             targets[gaps_s < 1, 1] = 1
             targets[gaps_s < 0.4, 2] = SHOTS.index(action)
-        tracks, known = [link_tracks(view, ids) for view in views], shots.dropna(subset="made")
-        outcomes = [np.r_[outcome_signs(tracks[0], s.time_s), s.made] for s in known.itertuples()]
-        return cls(list(map(shot_signals, tracks)), targets, outcomes)
+        flights = [(shot, Flight(tracks[0], shot.time_s)) for shot in shots.itertuples()]
+        classes = [np.r_[flight.class_signs(), SHOTS.index(s.action)] for s, flight in flights]
+        outcomes = [np.r_[f.outcome_signs(), s.made] for s, f in flights if not np.isnan(s.made)]
+        slowed = replace(seen, times_s=seen.times_s * random.uniform(*SLOW_MOTION))
+        return cls(list(versions), targets, classes, outcomes, shot_signals(link_tracks(slowed))[1])
+
+
+def as_scanned(seen: Observations, phase: int = 0) -> Observations:
+    """With players and the rim only in the frames in which a scan looks for them."""
+    looks = (np.arange(len(seen)) + phase)[:, None] % DETECT_EVERY == 0
+    return replace(seen, scores=seen.scores * looks, rims=seen.rims * looks)
 
 
 def _with_ball_hidden(seen: Observations, random: np.random.Generator) -> Observations:
@@ -66,13 +85,17 @@ class Stretches(Dataset):
 
     def __getitem__(self, index: int) -> tuple[np.ndarray, np.ndarray]:
         random, parts = np.random.default_rng([self.seed, index]), list[np.ndarray]()
+        weights = np.array([video.weight for video in self.videos])
         while sum(map(len, parts)) < LENGTH:
-            video = self.videos[int(random.integers(len(self.videos)))]
+            video = self.videos[random.choice(len(weights), p=weights / weights.sum())]
             signals = video.versions[int(random.integers(len(video.versions)))]
+            targets = video.targets
+            if random.random() < REPLAY_SHARE:
+                signals, targets = video.replay, np.tile([0, 1, -1], (len(video.replay), 1))
             step = np.exp(random.normal(0, 0.1))  # other frame rates
             rows = np.arange(random.uniform(0, 0.6 * len(signals)), len(signals), step).astype(int)
             noisy = signals[rows] * random.normal(1, 0.1, signals.shape[1])
-            parts.append(np.c_[noisy, video.targets[rows]])
+            parts.append(np.c_[noisy, targets[rows]])
         joined = np.concatenate(parts)[:LENGTH].astype(np.float32)
         joined[random.integers(30, 3 * LENGTH) :] = 0  # the end of a file
         return joined[:, :-3], joined[:, -3:]
@@ -93,6 +116,21 @@ def train_shots(
         return (counts * (release + 0.15 * named)).sum(-1).mean()
 
     fit(network, loss, Stretches(videos, seed), schedule)
-    outcomes = np.array([row for video in videos for row in video.outcomes])
-    network.outcome.copy_(torch.from_numpy(fit_outcome(outcomes[:, :-1], outcomes[:, -1])))
+    _regress(network.classes, [[*row, v.weight] for v in videos for row in v.classes], CLASS_PRIOR)
+    _regress(
+        network.outcome, [[*row, v.weight] for v in videos for row in v.outcomes], OUTCOME_PRIOR
+    )
     return network.eval()
+
+
+def _regress(weights: Tensor, rows: list[list[float]], prior: float) -> None:
+    """Fill `weights` by multinomial logistic regression on rows of signs, label and count."""
+    signs, labels, counts = np.hsplit(np.array(rows), [-2, -1])
+
+    def loss(flat: np.ndarray) -> float:
+        shares = log_softmax(signs @ flat.reshape(weights.shape), 1)
+        return float(
+            prior * flat @ flat - (counts * np.take_along_axis(shares, labels.astype(int), 1)).sum()
+        )
+
+    weights.copy_(torch.from_numpy(minimize(loss, np.zeros(weights.numel())).x).view_as(weights))

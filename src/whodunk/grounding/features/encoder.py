@@ -36,6 +36,25 @@ class Encoder(nn.Module):
         twin.frame_backbone = copy.deepcopy(self.backbone)
         return twin
 
+    @torch.inference_mode()
+    def embed(
+        self, pictures: list[np.ndarray], boxes: np.ndarray, mask: np.ndarray
+    ) -> dict[str, np.ndarray]:
+        """A clip's `appearance` [T, K, D] and `scene` [T, D']."""
+        corners, shown = (
+            torch.tensor(boxes, device=device()).float(),
+            torch.tensor(mask, device=device()),
+        )
+        crops, thumbnails = [], []
+        for t, picture in enumerate(pictures):  # one at a time: a 4K frame is 100 MB as floats
+            image = as_images([picture])
+            crops.append(self.crops(image, corners[t : t + 1], shown[t : t + 1]))
+            thumbnails.append(self.thumbnails(image))
+        return {
+            "appearance": self.describe(torch.cat(crops), shown).half().cpu().numpy(),
+            "scene": self.describe_frames(torch.cat(thumbnails)).half().cpu().numpy(),
+        }
+
     def crops(self, images: Tensor, boxes: Tensor, mask: Tensor) -> Tensor:
         """One for each true entry of the mask."""
         margin = self.context * (boxes[..., 3:] - boxes[..., 1:2])

@@ -39,9 +39,15 @@ class Frame:
     def height(self) -> int:
         return self._video.height
 
-    def rgb(self, height: int | None = None) -> np.ndarray:
-        """The picture upright, `height` lines high if that is given."""
-        return self._video._display(self._picture, height or self.height)
+    @property
+    def width(self) -> int:
+        return self._video.width
+
+    def rgb(self, height: int | None = None, multiple: int = 1) -> np.ndarray:
+        """The picture upright, `height` lines high if given. An even width scales twice as fast."""
+        height = height or self.height
+        width = multiple * max(1, round(self.width * height / self.height / multiple))
+        return self._video._display(self._picture, (width, height))
 
 
 class Video:
@@ -198,8 +204,7 @@ class Video:
         while self._following and self._following.time_s <= time_s:
             self._advance()
 
-    def _display(self, picture: av.VideoFrame, height: int) -> np.ndarray:
-        size = max(1, round(self.width * height / self.height)), height
+    def _display(self, picture: av.VideoFrame, size: tuple[int, int]) -> np.ndarray:
         if picture.interlaced_frame:  # one field, as two moments in a picture comb every edge
             both = self._reformatter.reformat(picture, format="rgb24").to_ndarray()
             picture = av.VideoFrame.from_ndarray(both[::2].astype(np.uint8), format="rgb24")

@@ -31,7 +31,7 @@ class BallNetwork(nn.Module):
 
     def forward(self, stacks: Tensor) -> Tensor:
         """`motion_stack`s [B, H, W, 9] give logits [B, H / STRIDE, W / STRIDE]."""
-        fine = self.fine(stacks.permute(0, 3, 1, 2).float() / 64)
+        fine = self.fine((stacks.float() / 64).permute(0, 3, 1, 2))  # this order spares a copy
         middle = self.middle(fine)
         middle = self.up(middle + interpolate(self.coarse(middle), middle.shape[2:]))
         return self.head(fine + interpolate(middle, fine.shape[2:]))[:, 0].float()
