@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from sightings import observed, panned
 
-from whodunk.basketball.shots.finder import Shot, ShotFinder, likeliest
+from whodunk.basketball.shots.finder import MIN_CONFIDENCE, Shot, ShotFinder, likeliest
 from whodunk.basketball.shots.network import SIGNALS
-from whodunk.basketball.shots.outcome import fit_outcome, outcome_signs, probability_made
+from whodunk.basketball.shots.flight import Flight
 from whodunk.basketball.shots.signals import shot_signals
 from whodunk.basketball.shots.train import LabelledVideo, train_shots
 from whodunk.vision.fit import Schedule
@@ -31,7 +31,7 @@ def play(releases_s, length_s=7):
 
 def test_signals_are_the_same_mirrored_and_under_a_pan():
     seen = play([2])
-    signals = shot_signals(link_tracks(seen))
+    _, signals = shot_signals(link_tracks(seen))
     assert signals.shape == (len(seen), SIGNALS)
 
     def moved(x_of, **changes):
@@ -43,12 +43,12 @@ def test_signals_are_the_same_mirrored_and_under_a_pan():
 
     shifts = 20 * seen.times_s
     for tracks in moved(lambda x: WIDTH - x), moved(lambda x: x + shifts, cameras=panned(shifts)):
-        np.testing.assert_allclose(shot_signals(tracks), signals, atol=1e-3)
+        np.testing.assert_allclose(shot_signals(tracks)[1], signals, atol=1e-3)
 
 
 def test_an_empty_frame_has_finite_signals():
     seen = observed(np.zeros(1), np.zeros((1, 0, 4)))
-    assert np.isfinite(shot_signals(link_tracks(seen))).all()
+    assert np.isfinite(shot_signals(link_tracks(seen))[1]).all()
 
 
 def test_it_learns_releases_and_finds_each_once_in_a_long_video():
@@ -61,28 +61,47 @@ def test_it_learns_releases_and_finds_each_once_in_a_long_video():
     finder = ShotFinder(train_shots(videos, 0, schedule=Schedule(150, 4, 6e-3)))
     releases_s = [2, 8.7, 14.7, 20, 27]  # two lie where one part of the scan ends
     seen = play(releases_s, 30)
-    peaks = finder.peaks(seen[row : row + 1] for row in range(len(seen)))
+    peaks = finder.peaks(rows(seen))
     shots = [shot for shot in peaks if shot.confidence > 0.35]
     assert [shot.time_s for shot in shots] == pytest.approx(releases_s, abs=0.15)
     slow = seen[::3]  # five frames a second
-    peaks = finder.peaks(slow[row : row + 1] for row in range(len(slow)))
+    peaks = finder.peaks(rows(slow))
     assert sum(shot.confidence > 0.35 for shot in peaks) == len(releases_s)
     assert {shot.action for shot in shots} == {"layup"}
 
 
 def test_a_ball_through_the_net_is_made_and_one_that_bounces_off_is_not():
-    def signs(velocity, length_s=7):
+    def made(velocity, length_s=7):
         seen = play([2], length_s)
         t = seen.times_s - 3.1
         after = (t >= 0) & (t < 0.7)
         seen.balls[after, 0, :2] = [390, 115] + t[after, None] * velocity
-        return outcome_signs(link_tracks(seen), 2)
+        return max(ShotFinder().peaks(rows(seen)), key=lambda shot: shot.confidence).made
 
-    made, missed = signs([0, 50]), signs([-60, -40])
-    weights = fit_outcome(np.array([made, missed]), np.array([1, 0]))
-    assert probability_made(signs([3, 60]), weights) > 0.65
-    assert probability_made(signs([70, -30]), weights) < 0.35
-    assert probability_made(signs([0, 50], length_s=3), weights) == 0.5
+    assert [made([3, 60]), made([70, -30]), made([3, 60], length_s=3)] == [True, False, None]
+
+
+def rows(seen):
+    return (seen[row : row + 1] for row in range(len(seen)))
+
+
+def test_a_scan_lists_no_slow_replay_and_nothing_away_from_a_rim():
+    def found(seen):
+        return [s.time_s for s in ShotFinder().peaks(rows(seen)) if s.confidence >= MIN_CONFIDENCE]
+
+    seen = play([2])
+    slowed = replace(seen, times_s=2 * seen.times_s)
+    assert found(seen) == pytest.approx([2], abs=0.15)
+    assert Flight(link_tracks(slowed), 4).is_slowed and not found(slowed)
+    assert not found(replace(seen, rims=0 * seen.rims))
+
+
+def test_a_file_at_double_speed_has_the_same_flight():
+    seen = play([2])
+    fast = replace(seen, times_s=seen.times_s / 2, speed=2)
+    flights = Flight(link_tracks(seen), 2), Flight(link_tracks(fast), 1)
+    assert 0.9 < flights[0].descent_s < 1.1
+    np.testing.assert_allclose(*(flight.class_signs() for flight in flights), atol=1e-6)
 
 
 def test_a_guess_is_left_empty():
