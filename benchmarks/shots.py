@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 from timing import show_share
 
-from whodunk.basketball.shots.finder import MIN_CONFIDENCE, Shot, ShotFinder, likeliest
+from whodunk.basketball.shots.finder import Shot, ShotFinder, likeliest
 from whodunk.io.csvfile import read_csv
 from whodunk.io.video.read import Video
 from whodunk.vision.observer import Stretch
@@ -31,7 +31,7 @@ class Tally:
         def note(measure: str, hit: float) -> None:
             self.hits[measure].append((video, hit))
 
-        found = [shot for shot in peaks if shot.confidence >= MIN_CONFIDENCE]
+        found = [shot for shot in peaks if shot.is_clear]
         for shot in found if complete else []:
             note("precision", ((truth.time_s - shot.time_s).abs() <= MATCH_S).any())
         for true in truth.itertuples():

@@ -87,7 +87,7 @@ def rows(seen):
 
 def test_a_scan_lists_no_slow_replay_and_nothing_away_from_a_rim():
     def found(seen):
-        return [s.time_s for s in ShotFinder().peaks(rows(seen)) if s.confidence >= MIN_CONFIDENCE]
+        return [s.time_s for s in ShotFinder().peaks(rows(seen)) if s.is_clear]
 
     seen = play([2])
     slowed = replace(seen, times_s=2 * seen.times_s)

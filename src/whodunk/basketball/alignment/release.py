@@ -15,8 +15,8 @@ if TYPE_CHECKING:
 
 FLIGHT_S = {"dunk": 0.15, "layup": 0.7, "two-point": 1.1, "three-point": 1.4, FREE_THROW: 1.1}
 UNSEEN = 0.15  # the chance that the shot finder overlooks a shot that is in view
-SURE_ODDS, STEEPNESS = 1500, 2.5  # of a release at a sure peak, and how they fall with confidence
-CLEAR_ODDS = 100  # for each second, from which a release counts as seen
+SURE_ODDS, STEEPNESS = 1500, 2  # of a release at a sure peak, and how they fall with confidence
+CLEAR_ODDS = 60  # for each second, from which a release counts as seen
 ERROR_S = 0.1  # of a peak's time
 WRONG_CLASS = 0.3  # what is left of a peak's odds if it looks nothing like the logged class
 NEAR_S = 0.4  # a clip holds a release that is this near to the one chosen

@@ -30,8 +30,6 @@ APART_S = 0.9  # between two releases; a tip can follow a miss that soon
 PEAK_S = 0.25  # the frames this near to a peak belong to it
 PEAK_AREA_S = 0.3  # under the curve of a certain shot, as the network is trained
 MIN_CONFIDENCE, MIN_CONFIDENCE_NEAR = 0.35, 0.08  # less will do where a user says there is a shot
-# What is left of the confidence. Neither is listed by a scan, but a log can vouch for the second.
-SLOWED, NO_RIM = 0.02, 0.34
 NETWORK_SHARE = 0.5  # of the evidence for a class, beside that of the flight
 MIN_CERTAINTY = 0.5, 0.65  # of the action and the outcome. Below it they are left unknown.
 WITHIN_S = 3.0  # of a rough time
@@ -44,7 +42,13 @@ class Shot:
     confidence: float  # that there is a shot, from 0 to 1
     actions: np.ndarray  # the probability of each of SHOTS
     scores: float  # the probability that it goes in
+    shows_rim: bool = True
     tracks: Tracks | None = None  # of the seconds round it, as the scan saw them
+
+    @property
+    def is_clear(self) -> bool:
+        """Enough to list it where no log and no user says that there is a shot."""
+        return self.confidence >= MIN_CONFIDENCE and self.shows_rim
 
     @property
     def action(self) -> str:
@@ -69,7 +73,7 @@ class ShotFinder:
         rows = self.observer.stream(Stretch(video), DETECT_EVERY, recent)
         total = video.duration_s * video.fps / frame_step(video, 1 / RATE_HZ)
         counted = progress(rows, round(total), "frames watched")
-        return (shot for shot in self.peaks(counted) if shot.confidence >= MIN_CONFIDENCE)
+        return (shot for shot in self.peaks(counted) if shot.is_clear)
 
     def near(
         self,
@@ -108,18 +112,18 @@ class ShotFinder:
             weights /= weights.sum()
             sure = min(float(areas[frame]) / PEAK_AREA_S, 1)
             time_s = round(weights @ times_s, 2)
-            if sure >= MIN_CONFIDENCE_NEAR / 2:
-                yield self._shot(tracks, time_s, sure, weights @ actions)
+            if sure >= MIN_CONFIDENCE_NEAR / 2 and not (flight := Flight(tracks, time_s)).is_slowed:
+                yield self._shot(flight, time_s, sure, weights @ actions)
 
-    def _shot(self, tracks: Tracks, time_s: float, sure: float, actions: np.ndarray) -> Shot:
-        flight = Flight(tracks, time_s)
+    def _shot(self, flight: Flight, time_s: float, sure: float, actions: np.ndarray) -> Shot:
         classes, outcome = self.network.classes.numpy(), self.network.outcome.numpy()
         return Shot(
             time_s,
-            sure * (SLOWED if flight.is_slowed else 1) * (1 if flight.shows_rim else NO_RIM),
+            sure,
             softmax(flight.class_signs() @ classes + NETWORK_SHARE * np.log(actions + 1e-9)),
             float(softmax(flight.outcome_signs() @ outcome)[1]),
-            tracks,
+            flight.shows_rim,
+            flight.tracks,
         )
 
 
