@@ -149,7 +149,7 @@ def test_no_shot_is_invented_in_a_video_without_one(tmp_path, caplog):
     assert locate(video).empty and locate(video, near=1).empty
     assert "No shot was found in" in caplog.text and "within 3 s of 1 s" in caplog.text
     printed = CliRunner().invoke(app, ["shots", str(video)]).stdout
-    assert printed == "video,time_s,action,made,confidence,team,number,x1,y1,x2,y2\n"
+    assert printed == "video,time_s,action,made,confidence,team,number,x1,y1,x2,y2,player\n"
 
 
 def test_shots_are_found_without_a_log(game):

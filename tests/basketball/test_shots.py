@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 from sightings import observed, panned
 
-from whodunk.basketball.shots.finder import MIN_CONFIDENCE, Shot, ShotFinder, likeliest
-from whodunk.basketball.shots.network import SIGNALS
+from whodunk.basketball.shots.finder import Shot, ShotFinder, likeliest
 from whodunk.basketball.shots.flight import Flight
+from whodunk.basketball.shots.network import SIGNALS
 from whodunk.basketball.shots.signals import shot_signals
 from whodunk.basketball.shots.train import LabelledVideo, train_shots
 from whodunk.vision.fit import Schedule

@@ -5,6 +5,7 @@ import pytest
 from whodunk.errors import UserError
 from whodunk.grounding.events import list_events
 from whodunk.io.sheets import read_sheets
+from whodunk.io.sheets.roster import Lineup
 from whodunk.io.video.write import write_video
 
 IDS = ["placed", "moved", "rival", "doubted", "named", "absent", "struck", "twin"]
@@ -119,3 +120,17 @@ def test_details_of_the_sheet_win_over_the_log(tmp_path):
         [2.1, "layup", "Bo", "", "GS", "2", "10:32", 1],
     ]
     assert set(events.play_id[events.reason == "events.csv drops it"]) == {"struck", "twin"}
+
+
+def test_a_roster_names_found_and_given_shooters(tmp_path):
+    lineup = Lineup({"Owls": "dark", "Jays": "light"}, {"Owls": {"7": "Dot"}, "Jays": {"7": "Fay"}})
+    found = FOUND.assign(team=["dark", "light", ""], number=["7", "", "7"])
+    sheet = "video,time_s,action,team,number\nv.mp4,8,dunk,Jays,7\n"
+    events = listed(tmp_path, sheet, found=found, needs_action=False, lineup=lineup)
+    assert events.team.tolist() == ["Owls", "Jays", "", "Jays"]
+    assert events.player.tolist() == ["Dot", "", "", "Fay"]
+
+
+def test_an_event_that_is_struck_out_leaves_its_neighbour(tmp_path):
+    events = listed(tmp_path, "video,time_s,action,drop\nv.mp4,1,layup,1\nv.mp4,1.3,dunk,\n")
+    assert events[["action", "status"]].values.tolist() == [["dunk", "kept"], ["layup", "dropped"]]

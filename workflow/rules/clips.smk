@@ -14,7 +14,7 @@ rule list_events:
         runtime=10,
         gpu=0,
     params:
-        games=games_of,
+        games=lineups_of,
         sheets=game_rows("videos", "events"),
         needs_action=not CONFIG.model,
         footage=game_footage,

@@ -21,6 +21,7 @@ from whodunk.project.shards import game_sizes, plan_shards, read_shards
 from whodunk.project.launch import name_python_plainly
 from whodunk.core.runs import read_snapshot
 from whodunk.io.sheets import read_sheets
+from whodunk.io.sheets.roster import project_roster
 from whodunk.project.files import file_problems
 from whodunk.project.footage import footage_problems
 from whodunk.project.sport_choice import settle_sport
@@ -62,12 +63,18 @@ def read_project():
     raise_together([*problems, *label_problems(chosen, sheets)])
     raise_together([] if demo else footage_problems(chosen, sheets))
     sizes = game_sizes(sheets, searched_games(chosen, sheets))
-    return chosen, sheets, plan_shards(sizes, chosen.shard_clips, read_shards(chosen.results))
+    roster = project_roster(sheets.folder, list(sheets.videos.game))
+    return (
+        chosen,
+        sheets,
+        roster,
+        plan_shards(sizes, chosen.shard_clips, read_shards(chosen.results)),
+    )
 
 
 try:
     # A cluster job parses this file again, and must not see edits made since its run began.
-    CONFIG, SHEETS, SHARDS, STAMPS = read_snapshot() or (*read_project(), {})
+    CONFIG, SHEETS, ROSTER, SHARDS, STAMPS = read_snapshot() or (*read_project(), {})
 except (UserError, OSError) as error:
     logger.error(str(error))
     sys.exit(1)

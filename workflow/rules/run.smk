@@ -43,7 +43,7 @@ def note_success():
 def start_run():
     try:
         atexit.register(lock_results(R).release)
-        begin_run(R, (CONFIG, SHEETS, SHARDS, STAMPS))
+        begin_run(R, (CONFIG, SHEETS, ROSTER, SHARDS, STAMPS))
         write_shards(R, SHARDS)
         warn_of_old_names()
     except (UserError, OSError) as error:

@@ -1,4 +1,5 @@
 from whodunk.grounding.events import rough_rows
+from whodunk.io.sheets.roster import Lineup
 
 SEARCHED_GAMES = set(searched_games(CONFIG, SHEETS))
 ROUGH = {
@@ -13,6 +14,14 @@ def rough_times(wildcards):
 
 def searched_videos(wildcards):
     return [row.video for g in games_of(wildcards) if g in SEARCHED_GAMES for row in VIDEOS[g]]
+
+
+def lineups_of(wildcards):
+    """Each game of a shard, with its part of the roster as plain values."""
+    return {
+        game: vars(ROSTER.lineup(game) if ROSTER else Lineup({}, {}))
+        for game in games_of(wildcards)
+    }
 
 
 def known_shots(wildcards):
@@ -41,6 +50,7 @@ rule find_shots:
     params:
         footage=game_footage,
         videos=searched_videos,
+        scoreboard=CONFIG.align.scoreboard,
         code=code_of("find_shots"),
     script:
         "../scripts/find_shots.py"

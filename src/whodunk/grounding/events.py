@@ -11,6 +11,7 @@ import pandas as pd
 from whodunk.errors import raise_together
 from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.columns import DETAILS
+from whodunk.io.sheets.roster import OTHER_KIT, Lineup
 from whodunk.io.video.read import Video
 
 Row = dict[str, Any]
@@ -32,6 +33,7 @@ def list_events(
     found: pd.DataFrame | None = None,
     placed: pd.DataFrame | None = None,
     needs_action: bool = True,
+    lineup: Lineup | None = None,
 ) -> pd.DataFrame:
     """A row an event. A kept one has a `clip`, and a dropped one a `reason`.
 
@@ -53,7 +55,8 @@ def list_events(
     elif found is not None:
         own = found[found.video.isin(videos.video)]
         known = own.assign(source="found", reason="").to_dict("records")
-    events = pd.DataFrame(_merged(known, rows), columns=COLUMNS)
+    merged = [_named(event, lineup) if lineup else event for event in _merged(known, rows)]
+    events = pd.DataFrame(merged, columns=COLUMNS)
     text = events.columns.drop(NUMBERS)
     events[text] = events[text].astype(object).fillna("")
     events = events.astype(dict.fromkeys(NUMBERS, float))
@@ -168,11 +171,24 @@ def _merged(known: list[Row], rows: list[Row]) -> list[Row]:
                 twin["reason"] = f"row {row['row']} of events.csv has the same moment"
         events.append(row | row["seen"] | inherited | _said(row))
     for row in drops:
-        if twin := _twin(row, [event for event in events if not event["reason"]]):
+        # A row with details of its own is an event that was struck out, and no order to drop one.
+        others = [
+            e for e in events if not e["reason"] and (e["source"] != "sheet" or not _said(row))
+        ]
+        if twin := _twin(row, others):
             twin["reason"] = DROPPED
-        elif not _twin(row, events):
+        elif _said(row) or not _twin(row, events):
             events.append(row)
     return events
+
+
+def _named(event: Row, lineup: Lineup) -> Row:
+    """With the names that its kit, or its team, and its number have in the roster."""
+    team, number = event.get("team", ""), event.get("number", "")
+    if team in ("", *OTHER_KIT):
+        team = lineup.names(team, number)[0] or team
+    player = event.get("player") or lineup.players.get(team, {}).get(number, "")
+    return event | {"team": team, "player": player}
 
 
 def _twin(row: Row, events: list[Row]) -> Row | None:

@@ -12,7 +12,7 @@ from whodunk.io.files import atomic
 TEXT_COLUMNS = (
     *("video", "game", "clip", "split", "play_id", "team", "home", "away"),
     *("player", "number", "action", "text", "status", "reason", "doubt"),
-    *("clock", "source", "kit"),
+    *("period", "clock", "source", "kit"),
 )
 _FORMULA = re.compile(r"^(?='*[=+\-@\t\r])(?!-?[\d.]+$)")
 _GUARD = re.compile(r"^'(?='*[=+\-@\t\r])")

@@ -76,7 +76,7 @@ def locate_each(
         elif near is not None:
             wanted = events.near(video, _inside(footage, near), action)
         elif knows_shots(locator):
-            wanted = events.found(video, action)
+            wanted = events.found(video, action, config)
         else:
             wanted = events.every_stretch(footage, locator.clips, action)
         yield from locate_events(locator, footage, wanted)

@@ -55,6 +55,11 @@ def knows_shots(locator: "Locator") -> bool:
     return set(map(action_key, locator.model.classes)) <= set(map(action_key, BASKETBALL.actions))
 
 
+def told_action(locator: "Locator", action: str) -> str | None:
+    """The model is told an action only if that is one of its classes."""
+    return action if action_key(action) in map(action_key, locator.model.classes) else None
+
+
 def locate_events(
     locator: "Locator", footage: Video, events: Iterable[Request]
 ) -> Iterator[pd.DataFrame]:
@@ -77,10 +82,9 @@ def locate_events(
 
 
 def _rows(locator: "Locator", footage: Video, event: Request, clip: ClipFrames) -> pd.DataFrame:
-    """The model is told the action if that is certain and one of its classes."""
-    told = not event.doubt and action_key(event.action) in map(action_key, locator.model.classes)
+    told = None if event.doubt else told_action(locator, event.action)
     seen = locator.watch(footage, clip)
-    boxes = locator(clip, seen, event.time_s, event.action if told else None).rows
+    boxes = locator(clip, seen, event.time_s, told).rows
     if (event.action or event.doubt) and not told:
         boxes["action"] = "" if event.doubt else event.action
     frames = len(set(clip.times_s))

@@ -52,13 +52,14 @@ def logged(video: str | Path, plays: str, action: str | None, config: Config) ->
     return [Request(*row) for row in rows.itertuples(index=False)]
 
 
-def found(path: str | Path, action: str | None) -> Iterator[Request]:
+def found(path: str | Path, action: str | None, config: Config) -> Iterator[Request]:
     """The shots that the shot finder sees, or those that it takes for one action."""
     from whodunk.basketball.shots.finder import ShotFinder
+    from whodunk.basketball.shots.live import live_shots
 
     shot = None
     with Video(path) as video:
-        shots = ShotFinder().scan(video)
+        shots = live_shots(ShotFinder().scan(video), video, config.align.scoreboard)
         for shot in (s for s in shots if not action or action_key(s.action) == action_key(action)):
             yield of_shot(shot.time_s, shot.action)
     if not shot:

@@ -18,6 +18,7 @@ from whodunk.grounding.methods import read_method
 from whodunk.io.sheets import Sheets, read_good_rows
 from whodunk.io.sheets.box_tracks import timed_boxes
 from whodunk.io.sheets.cells import is_game_id
+from whodunk.io.sheets.roster import project_roster
 from whodunk.io.video.read import Video
 from whodunk.io.video.write import find_ffmpeg
 from whodunk.project.backbone_names import backbone_problem
@@ -52,6 +53,8 @@ def check_project(layers: Layers) -> tuple[Sheets | None, list[str]]:
             problems += label_problems(config, sheets)
             problems += _training_problems(config, sheets)
             _check_study(config, sheets, problems)
+            with _noting(problems):
+                project_roster(sheets.folder, list(sheets.videos.game))
             games = sheets.videos.groupby("game", sort=False)
             for _, videos in progress(games, len(games), "games checked"):
                 _check_videos(sheets, videos, problems)

@@ -10,6 +10,10 @@ from whodunk.apps.cli.text import print_each, seconds_of
 
 app = typer.Typer()
 
+Roster = Annotated[
+    Path | None, typer.Option(help="A CSV of team, kit, number and player, to name the shooters.")
+]
+
 
 @app.command()
 def locate(
@@ -61,8 +65,9 @@ def locate(
 def shots(
     ctx: typer.Context,
     videos: Annotated[list[Path], typer.Argument(metavar="VIDEO...", help="Basketball footage.")],
+    roster: Roster = None,
 ) -> None:
-    """List every shot, with its class, its outcome and the shooter's box at the release.
+    """List every shot, with its class, its outcome, and the shooter's team, number and box.
 
     It needs no log. What it cannot tell is left empty.
 
@@ -72,5 +77,5 @@ def shots(
 
     from whodunk.locate.shots import find_shots
 
-    for _ in print_each(find_shots(videos, config)):
+    for _ in print_each(find_shots(videos, config, roster)):
         pass

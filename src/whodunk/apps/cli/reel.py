@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from whodunk.apps.cli import exchange
+from whodunk.apps.cli.locate import Roster
 from whodunk.apps.cli.settings import config_of
 from whodunk.apps.cli.text import print_each
 
@@ -27,6 +28,7 @@ def reel(
     before: exchange.Before = 3,
     after: exchange.After = 2,
     overwrite: exchange.Overwrite = False,
+    roster: Roster = None,
 ) -> None:
     """Make a reel of a video's shots, and a list of them beside it.
 
@@ -43,7 +45,10 @@ def reel(
     selection = exchange.selection_of({"action": action}, made, missed, min_confidence)
     selection.require_among("action", SHOTS)
     require_writable(out, videos, overwrite)
-    found, detect = print_each(find_shots(videos, config)), config.for_sport("basketball").detect
+    found, detect = (
+        print_each(find_shots(videos, config, roster)),
+        config.for_sport("basketball").detect,
+    )
     count = write_found(out, found, selection, detect, before, after)
     plays = f"{count} play{'s' * (count > 1)}"
     typer.echo(f"Wrote {out}, with {plays}, and {shot_list_of(out)}.", err=True)

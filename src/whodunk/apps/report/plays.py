@@ -19,10 +19,8 @@ def read_plays(path: str) -> pd.DataFrame:
     """results/events.csv in game order, with the words that the page shows for each play."""
     events = read_csv(path)
     number = ("#" + events.number).where(events.number != "", "")
-    period = events.period.astype("string").fillna("").str.removesuffix(".0")
-    named = period.map(lambda text: period_name({"period": text}))
+    named = events.period.map(lambda text: period_name({"period": text}))
     plays = events.assign(
-        period=period,
         who=events.player.where(events.player != "", number),
         when=(named.astype(str) + " " + events.clock).str.strip(),
         outcome=events.made.map({1: "made", 0: "missed"}).fillna(""),

@@ -58,7 +58,9 @@ def place_shots(
     footage: Sequence[ClockedVideo], shots: pd.DataFrame, settings: AlignSettings
 ) -> pd.DataFrame:
     """`shots` should hold both teams', as each shot helps to place its neighbours."""
-    shots = shots.reset_index(drop=True).astype({"home_score": float, "away_score": float})
+    shots = shots.reset_index(drop=True).astype(
+        {"period": int, "home_score": float, "away_score": float}
+    )
     shots["board_period"] = _board_periods(shots)
     reason = "no video shows this moment of the game"
     if not any(video.timemap.pieces for video in footage):

@@ -20,5 +20,9 @@ def write_clocks(
 
 def read_maps(path: str | Path) -> dict[str, TimeMap]:
     """The map of each video, by its name."""
-    videos = read_csv(path).groupby("video", sort=False)
+    videos = (
+        read_csv(path)
+        .assign(period=lambda rows: pd.to_numeric(rows.period))
+        .groupby("video", sort=False)
+    )
     return {str(name): fit_map(readings.drop(columns="video")) for name, readings in videos}

@@ -31,7 +31,7 @@ PEAK_S = 0.25  # the frames this near to a peak belong to it
 PEAK_AREA_S = 0.3  # under the curve of a certain shot, as the network is trained
 MIN_CONFIDENCE, MIN_CONFIDENCE_NEAR = 0.35, 0.08  # less will do where a user says there is a shot
 NETWORK_SHARE = 0.5  # of the evidence for a class, beside that of the flight
-MIN_CERTAINTY = 0.5, 0.65  # of the action and the outcome. Below it they are left unknown.
+MIN_CERTAINTY = 0.5, 0.6  # of the action and the outcome. Below it they are left unknown.
 WITHIN_S = 3.0  # of a rough time
 CONTEXT_S = 1.5, 2.2  # before and after a release, to see the set-up and the outcome
 

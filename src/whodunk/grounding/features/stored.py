@@ -38,7 +38,7 @@ class StoredClips:
         self.cues: list[str] = self.settings.pop("cues")
         self.counts = [len(table) for table in tables]
         self.table = pd.concat([t for t in tables if len(t)] or tables, ignore_index=True)
-        self.classes = in_order(self.table.action, actions)
+        self.classes = in_order(self.table.action, actions) or [""]  # arrays need that axis
         self.actions = np.array([self.classes.index(name) for name in self.table.action], int)
         self.training = (self.table.split == "train").to_numpy()
 
@@ -61,7 +61,7 @@ class StoredClips:
         """A few clips at a time, for datasets too large to hold whole."""
         for path, count in zip(self.paths, self.counts, strict=True):
             with store.read(path, "features") as file:
-                for start in range(0, count, CHUNK_CLIPS):
+                for start in range(0, count or 1, CHUNK_CLIPS):
                     yield [_read(file, name, slice(start, start + CHUNK_CLIPS)) for name in names]
 
     def one(self, clip: int, *names: str) -> list[np.ndarray]:
