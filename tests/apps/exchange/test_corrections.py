@@ -68,6 +68,16 @@ def test_a_logged_play_is_corrected_or_dropped(court, which):
     assert [labels["Play"] for labels in timeline(court, "a")] == ["008"]
 
 
+def test_the_roster_names_a_player_by_his_number(court):
+    write_events(
+        court, {"video": "b.mp4", "time_s": 1.3, "action": "dunk", "team": "Reds", "number": "7"}
+    )
+    (court.folder / "roster.csv").write_text("team,number,player\nReds,7,Ann Lee\n")
+    assert set(exported(court, "--player", "ann")["clip"]) == {"b-002"}
+    with pytest.raises(UserError, match="project's own files"):
+        court.whodunk("export", "csv", "roster.csv", "--overwrite")
+
+
 def test_a_new_event_is_in_the_timeline_before_it_has_predictions(court, caplog):
     write_events(court, {"video": "b.mp4", "time_s": 3, "action": "dunk", "player": "Ann Lee"})
     assert timeline(court, "b")[1] == {"Player": "Ann Lee"}

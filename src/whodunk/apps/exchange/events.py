@@ -9,6 +9,7 @@ from whodunk.core.game_clock import clock_seconds, period_number
 from whodunk.grounding.events import list_events
 from whodunk.io.csvfile import read_csv
 from whodunk.io.sheets import Sheets
+from whodunk.io.sheets.roster import project_roster
 from whodunk.project.config import Config
 from whodunk.project.labelling import FOUND, searched_games
 from whodunk.project.shards import read_shards
@@ -22,6 +23,7 @@ def current_events(config: Config, sheets: Sheets) -> pd.DataFrame:
     logging.getLogger(list_events.__module__).setLevel(logging.WARNING)  # it counts for each game
     shards = {game: name for name, games in read_shards(config.results).items() for game in games}
     searched, parts = searched_games(config, sheets), []
+    roster = project_roster(sheets.folder, list(sheets.videos.game))
 
     def stored(stage: str, game: str) -> pd.DataFrame | None:
         path = config.results / stage / f"{shards.get(game, game)}.csv"
@@ -32,7 +34,8 @@ def current_events(config: Config, sheets: Sheets) -> pd.DataFrame:
         shots = stored("plays", game) if any(videos.plays) else None
         found = stored(FOUND, game) if game in searched else None
         known = shots, stored("align", game), found, stored("placed", game)
-        events = list_events(sheets, game, *known, needs_action=not config.model)
+        lineup = roster.lineup(game) if roster else None
+        events = list_events(sheets, game, *known, needs_action=not config.model, lineup=lineup)
         periods = np.nan if shots is None else shots.regulation_periods.iloc[0]
         parts.append(events.assign(regulation_periods=periods))
     return pd.concat(parts, ignore_index=True)

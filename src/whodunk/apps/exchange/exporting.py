@@ -20,7 +20,7 @@ from whodunk.core.actions import in_order
 from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError
 from whodunk.io.csvfile import write_csv
-from whodunk.io.sheets import read_sheets
+from whodunk.io.sheets import read_sheets, roster
 from whodunk.io.sheets.columns import COLUMNS
 from whodunk.project.config import Config
 from whodunk.project.sport_choice import settle_sport
@@ -99,7 +99,10 @@ class Export:
         return self.target
 
     def _require_writable(self, paths: Iterable[Path]) -> None:
-        own = [*(self.sheets.folder / name for name in COLUMNS), *self.sheets.videos.path]
+        own = [
+            *(self.sheets.folder / name for name in (*COLUMNS, roster.FILE)),
+            *self.sheets.videos.path,
+        ]
         own += [
             *self.sheets.videos.plays,
             *(self.config.results / name for name in ("predictions.csv", "events.csv")),

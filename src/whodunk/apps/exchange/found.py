@@ -13,6 +13,7 @@ from whodunk.apps.exchange.selection import Selection
 from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError
 from whodunk.io.csvfile import write_csv
+from whodunk.io.sheets import roster
 from whodunk.io.sheets.columns import COLUMNS
 from whodunk.io.video.write import find_ffmpeg
 from whodunk.vision.detection.settings import DetectSettings
@@ -29,7 +30,7 @@ def require_writable(reel: Path, videos: Sequence[Path], overwrite: bool) -> Non
         raise UserError(f"A reel is an .mp4 file, which {reel} is not. Give a name that ends so.")
     if os.path.realpath(reel) in map(os.path.realpath, videos):
         raise UserError(f"{reel} is one of the videos. Give --out another name.")
-    if shot_list_of(reel).name.casefold() in COLUMNS:
+    if shot_list_of(reel).name.casefold() in (*COLUMNS, roster.FILE):
         raise UserError(f"{shot_list_of(reel)} is the name of a sheet. Give --out another name.")
     for path in (reel, shot_list_of(reel)):
         if path.exists() and not overwrite:
