@@ -38,7 +38,9 @@ def scripted(monkeypatch):
         monkeypatch.setattr(live, "Video", lambda _: video)
         monkeypatch.setattr(LiveCheck, "_read", read)
         monkeypatch.setattr(LiveCheck, "_search", lambda *_: False)
-        return LiveCheck("game.mp4")
+        check = LiveCheck("game.mp4")
+        check._boards.boards = [SimpleNamespace(layout=SimpleNamespace(period=True, scores=True))]
+        return check
 
     return make
 

@@ -111,6 +111,8 @@ class LiveCheck:
 
     def _break_at(self, time_s: float, stands_at: float | None, field_goal: bool) -> str:
         """The kind of break that holds a moment, or "" if the game may have gone on."""
+        if not any(board.layout.period and board.layout.scores for board in self._boards.boards):
+            return ""  # nothing could show that it is the same game, so spare the looking
         before, after = self._edges(time_s, stands_at)
         since_s, until_s = time_s - before.time_s, after.time_s - time_s
         margin_s = MARGIN_S if field_goal else FREE_THROW_MARGIN_S
