@@ -14,7 +14,7 @@ from timing import REAL_DATA, compare, timed
 
 from whodunk.pmil import search
 from whodunk.pmil.objective import Hyper
-from whodunk.pmil.sgd import make_bag
+from whodunk.pmil.sgd import make_bag, unit
 from whodunk.tubes.model import grid_points
 from whodunk.tubes.study_settings import Grid
 
@@ -50,7 +50,7 @@ def grid_search(tubes, features, epochs):
     """60 videos of 10 classes, with the default grid and 5 folds."""
     random, labels = np.random.default_rng(0), np.arange(60) % 10
     means = random.normal(size=(10, features))
-    bags = [make_bag(random.normal(means[label], 4, (tubes, features))) for label in labels]
+    bags = [make_bag(unit(random.normal(means[label], 4, (tubes, features)))) for label in labels]
     positive, grid = labels == np.arange(10)[:, None], grid_points(Grid(), splits=False)
     left_out = search.leave_one_per_class_out(labels, 5, 0)
     ours = timed(lambda: search.train_grid(bags, positive, left_out, grid, epochs, 0))
@@ -85,7 +85,7 @@ def ten_by_ten(count):
 
 def right(arrays, labels, left_out, grid, epochs):
     """Whether each bag is classified correctly: [grid, folds, bags]."""
-    bags = [make_bag(array) for array in arrays]
+    bags = [make_bag(unit(array)) for array in arrays]
     weights = search.train_grid(bags, labels[None], left_out, grid, epochs, 0)
     return search.class_log_odds(bags, weights).argmax(-1) == labels
 

@@ -11,7 +11,7 @@ from whodunk.errors import UserError
 from whodunk.pmil import learner, search
 from whodunk.pmil.learner import PMIL
 from whodunk.pmil.objective import Hyper, Hypers, bag_log_odds, descent
-from whodunk.pmil.sgd import make_bag, train
+from whodunk.pmil.sgd import make_bag, train, unit
 
 
 def bag_loss(scores, positive, hyper):
@@ -47,7 +47,7 @@ def test_gradient_matches_autograd(seed, count, positive, keep):
 
 def test_models_trained_together_equal_the_papers_steps_taken_alone():
     random = np.random.default_rng(0)
-    bags = [make_bag(random.normal(size=(n, 5))) for n in (1, 4, 3, 6, 2)]
+    bags = [make_bag(unit(random.normal(size=(n, 5)))) for n in (1, 4, 3, 6, 2)]
     positive, seen = random.random((3, 5)) < 0.5, random.random((3, 5)) < 0.8
     grid = [Hyper(0.1, 2), Hyper(0.02, 5, 0.5), Hyper(0.5, 1, margin=0.4)]
     together = train(bags, positive, seen, Hypers.stack(grid), epochs=3, seed=1)
@@ -138,7 +138,7 @@ def test_the_docstrings_example():
 
 def test_tiger_is_within_three_points_of_rmi_svm(real_data):
     groups = [rows for _, rows in pd.read_csv(real_data / "mil" / "tiger.csv").groupby("bag")]
-    bags = [make_bag(rows.iloc[:, 2:].to_numpy()) for rows in groups]
+    bags = [make_bag(unit(rows.iloc[:, 2:].to_numpy())) for rows in groups]
     labels = np.array([rows.label.iloc[0] == 1 for rows in groups])
     left_out = np.arange(len(bags)) % 10 == np.arange(10)[:, None]
     weights = search.train_grid(bags, labels[None], left_out, [Hyper(0.005, 7, 1, 0.8)], 40, 0)

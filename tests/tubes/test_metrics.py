@@ -64,3 +64,17 @@ def test_truth_is_interpolated_between_near_moments_only():
     nan = np.nan
     np.testing.assert_array_equal(tubes.boxes[0, :, 0], [0, 4, 8, nan, nan, nan, 50, nan, nan, nan])
     assert np.flatnonzero(annotated).tolist() == [0, 1, 2, 6, 8]
+
+
+def test_a_bootstrap_draw_scores_as_its_copies_would():
+    random = np.random.default_rng(0)
+    found = [Detection(str(n), n // 2, random.random(min(n % 3, 1))) for n in range(9)]
+    copies = random.integers(0, 3, (9, 20))
+    ours = average_precision(found, np.full(20, 7), 0.3, {str(n): copies[n] for n in range(9)})
+    for draw, counts in enumerate(copies.T):
+        each = [
+            one._replace(video=f"{one.video}/{copy}")
+            for one, count in zip(found, counts, strict=True)
+            for copy in range(count)
+        ]
+        assert ours[draw] == pytest.approx(average_precision(each, 7, 0.3))

@@ -105,6 +105,13 @@ def test_a_tube_starts_and_ends_inside_the_video(method, video):
     assert any(abs(span[0] - 12) <= 6 and abs(span[-1] - 27) <= 6 for span in spans)
 
 
+def test_a_person_who_turns_from_tall_to_wide_keeps_one_tube(video):
+    images = np.zeros((19, 60, 80, 3), np.uint8)
+    images[::4, 10:50, 34:46, 0] = images[2::4, 24:36, 20:60, 0] = 255
+    tubes = propose(video(images), "person", TubeSettings(person={"margin": 0}))
+    assert tubes.present.tolist() == [[True] * 19]
+
+
 def test_a_long_video_gets_wider_steps(scene, caplog):
     tubes = propose(scene.path, "person", TubeSettings(person={"max_frames": 4}))
     assert "4 of its 21 frames" in caplog.text

@@ -53,6 +53,13 @@ def test_boxes_over_the_edge_or_without_area(crops, box):
     np.testing.assert_allclose(features, [[1, 0, 0]], atol=0.01)
 
 
+def test_the_scene_follows_each_tubes_own_feature():
+    settings = TubeFeatures(crops=True, frames=1, size=64, scene=True)
+    features = describe_tubes(Colours(), picture, Tubes([[LEFT], [RIGHT]]), settings).features
+    scene = [0.5**0.5, 0.5**0.5, 0]
+    np.testing.assert_allclose(features, [[1, 0, 0, *scene], [0, 1, 0, *scene]], atol=0.02)
+
+
 def test_outline_fit_is_the_correlation_with_the_boxs_mask():
     maps = np.random.default_rng(0).random((1, 80, 100))
     maps[0, 20:40, 10:50] += 1

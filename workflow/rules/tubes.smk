@@ -2,6 +2,7 @@
 
 
 include: "tube_files.smk"
+include: "foreground.smk"
 
 
 rule fetch_ucf:
@@ -27,7 +28,7 @@ rule fetch_ucf:
 
 rule describe_tubes:
     input:
-        tubes=lambda w: f"{R}/tubes/{TUBE_RECIPES[w.tube_recipe].method}/{w.shard}.h5",
+        tubes=recipe_tubes,
         videos=shard_rendered,
         weights=lambda w: weights(TUBE_RECIPES[w.tube_recipe].backbone),
     output:
@@ -51,7 +52,8 @@ rule describe_tubes:
 
 rule train_pmil:
     input:
-        lambda w: tube_features(TUBE_VARIANTS[w.tube_variant].recipe),
+        features=lambda w: tube_features(TUBE_VARIANTS[w.tube_variant].recipe),
+        foreground=lambda w: FOREGROUND if tube_recipe_of(w) in MASKED_RECIPES.values() else [],
     output:
         R / "models/tubes-{tube_variant}.safetensors",
     log:

@@ -9,7 +9,7 @@ from scipy.special import expit
 from whodunk.errors import UserError
 from whodunk.pmil import search
 from whodunk.pmil.objective import Hyper
-from whodunk.pmil.sgd import Bag, make_bag
+from whodunk.pmil.sgd import Bag, make_bag, unit
 
 Arrays = Sequence[ArrayLike]
 
@@ -21,6 +21,7 @@ class PMIL:
     one model. Other labels name classes, and train one model a class against all others. Given
     several grid points, `fit` keeps the one that best classifies bags left out of training.
     `priors` optionally gives each instance's relative chance of being the positive one of its bag.
+    Instances are centred on the training mean and scaled to length 1, unless `normalise` is false.
 
     >>> bags = [[[1, 0], [0, 1]], [[0, 1]], [[0, 2], [3, 0]], [[0, 3], [0, 1]]]
     >>> PMIL().fit(bags, [1, 0, 1, 0]).predict([[[0, 1], [2, 0]], [[0, 2]]]).tolist()
@@ -28,15 +29,21 @@ class PMIL:
     """
 
     classes_: np.ndarray
-    centre_: np.ndarray  # [features], subtracted from every instance
+    centre_: np.ndarray  # [features], the training mean
     weights_: np.ndarray  # [models, features + 1]
     hyper_: Hyper
     held_out_accuracy_: float | None  # None where nothing was searched
 
     def __init__(
-        self, grid: Sequence[Hyper] = (Hyper(),), epochs: int = 50, folds: int = 5, seed: int = 0
+        self,
+        grid: Sequence[Hyper] = (Hyper(),),
+        epochs: int = 50,
+        folds: int = 5,
+        seed: int = 0,
+        normalise: bool = True,
     ) -> None:
         self.grid, self.epochs, self.folds, self.seed = grid, epochs, folds, seed
+        self.normalise = normalise
 
     def fit(self, bags: Arrays, labels: ArrayLike, priors: Arrays | None = None) -> "PMIL":
         """Train on the bags, searching the grid if it has several points."""
@@ -90,7 +97,7 @@ class PMIL:
             prior = np.asarray(chance, dtype=float)
             if prior.shape != (len(bag),) or not (np.isfinite(prior) & (prior > 0)).all():
                 raise UserError(f"The prior of bag {index} needs one positive number an instance.")
-            prepared.append(make_bag(bag - self.centre_, prior))
+            prepared.append(make_bag(unit(bag - self.centre_) if self.normalise else bag, prior))
         return prepared
 
 

@@ -10,7 +10,7 @@ from whodunk.pmil.objective import Hypers, descent
 
 @dataclass(frozen=True)
 class Bag:
-    """Instances [n, d + 1] of unit length with a 1 appended, and the scores' fixed offsets [n]."""
+    """Instances [n, d + 1] with a 1 appended, and the scores' fixed offsets [n]."""
 
     instances: np.ndarray
     offsets: np.ndarray
@@ -20,16 +20,20 @@ class Bag:
         return weights @ self.instances.T + self.offsets
 
 
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Of length 1 along the last axis. A zero vector stays so."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
 def make_bag(instances: np.ndarray, prior: np.ndarray | None = None) -> Bag:
-    """Normalise the instances [n, d]. `prior` [n] is each one's relative chance of being positive.
+    """From instances [n, d]. `prior` [n] is each one's relative chance of being positive.
 
     The offset is the log of the prior's share, 1/n by default. So P starts near a half in a bag of
     any size, where it would saturate at 1, and the decay cannot erase the offset.
     """
-    lengths = np.linalg.norm(instances, axis=1, keepdims=True)
-    unit = np.hstack([instances / np.maximum(lengths, 1e-12), np.ones_like(lengths)])
+    with_bias = np.pad(instances.astype(np.float32), [(0, 0), (0, 1)], constant_values=1)
     prior = np.ones(len(instances)) if prior is None else prior
-    return Bag(unit.astype(np.float32), np.log(prior / prior.sum()).astype(np.float32))
+    return Bag(with_bias, np.log(prior / prior.sum()).astype(np.float32))
 
 
 def train(

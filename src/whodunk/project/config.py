@@ -42,7 +42,11 @@ DEMO: dict[str, dict[str, Any]] = {
         "shards": 1,
         "person": {"detections": 4, "detector_height": 160},
     },
-    "pmil": {"paper": {"frames": 1, "size": 128}, "best": {"frames": 1, "size": 84}},
+    "pmil": {
+        "paper": {"frames": 1, "size": 128},
+        "masked": {"frames": 4, "size": 140},
+        "best": {"frames": 1, "size": 84},
+    },
 }
 BASE = "base"  # what the comparison calls the project's own configuration
 Recipe = Literal["default", "paper"]

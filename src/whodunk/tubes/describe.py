@@ -30,7 +30,7 @@ def describe_video(
     """Each tube's `features`, its `share` of the video's volume, and the cues of its prior."""
     if not len(tubes):
         log.warning("%s has no proposals: the whole frame stands in.", video.path)
-    tubes, times = or_whole_frame(tubes, video), video.frame_times()
+    tubes, times = or_whole_frame(tubes, video.width, video.height), video.frame_times()
     seen = describe_tubes(backbone, lambda frame: video.at(times[frame]).rgb(), tubes, settings)
     sample = sample_video(video.path, MethodSettings())
     boxes = tubes.boxes[:, sample.frames] / np.tile([video.width, video.height], 2)

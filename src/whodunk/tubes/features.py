@@ -12,10 +12,12 @@ from torchvision.ops import roi_align
 
 from whodunk.core.boxes import sizes
 from whodunk.core.hardware import autocast
+from whodunk.pmil.sgd import unit
 from whodunk.tubes.feature_settings import TubeFeatures
 from whodunk.tubes.prior import outline_fit
 from whodunk.tubes.tube import Tubes
 from whodunk.vision.backbones import Backbone
+from whodunk.vision.frames import MAX_ASPECT
 
 Pictures = Callable[[int], np.ndarray]  # a frame's number to its RGB picture
 
@@ -25,7 +27,7 @@ REGION_CELLS = 7  # the side of what VGG16's fc6 reads
 
 
 class Description(NamedTuple):
-    features: np.ndarray  # [tubes, backbone.dim], unit vectors
+    features: np.ndarray  # [tubes, backbone.dim], unit vectors; twice as wide with the scene's
     activation: np.ndarray  # [tubes], how well each outlines where the network responds most
 
 
@@ -44,15 +46,27 @@ def describe_tubes(
             features = _from_maps(
                 backbone, maps, *_at_frames(boxes / extent, tubes.present, frames)
             )
-    unit = torch.nn.functional.normalize(features.float(), dim=1).cpu().numpy()
+        parts = [features]
+        if settings.scene:
+            wholes = (scaled_to_cells(pictures(f), settings.size, backbone.stride) for f in frames)
+            scene = torch.cat([backbone(whole) for whole in wholes]).float().mean(0)
+            parts.append(scene.expand_as(features))
+    joined = np.hstack([unit(part.float().cpu().numpy()) for part in parts])
     energy = maps.square().sum(1).cpu().numpy()
-    return Description(unit, outline_fit(energy, tubes.boxes[:, frames] / extent))
+    return Description(joined, outline_fit(energy, tubes.boxes[:, frames] / extent))
 
 
 def spread(frames: np.ndarray, count: int | None) -> np.ndarray:
     """The middles of `count` equal stretches of the frames, or all of them."""
     count = min(count or len(frames), len(frames))
     return frames[((np.arange(count) + 0.5) * len(frames) / count).astype(int)]
+
+
+def scaled_to_cells(picture: np.ndarray, size: int, stride: int) -> Tensor:
+    """A batch of the one picture, in whole cells of a map, with a shorter side near `size`."""
+    extent = np.array(picture.shape[1::-1])
+    cells = np.round(np.minimum(extent / extent.min(), MAX_ASPECT) * size / stride)
+    return _tensor(_resize(picture, *cells * stride))
 
 
 def _from_crops(
@@ -86,8 +100,7 @@ def _feature_maps(
     maps = []
     for picture in map(pictures, frames):
         extent = np.array(picture.shape[1::-1])
-        cells = np.round(extent / extent.min() * size / backbone.stride)
-        maps.append(backbone.feature_map(_tensor(_resize(picture, *cells * backbone.stride))))
+        maps.append(backbone.feature_map(scaled_to_cells(picture, size, backbone.stride)))
     return torch.cat(maps).float(), np.tile(extent, 2)
 
 

@@ -13,14 +13,14 @@ from scipy.special import expit
 from whodunk.io.figure import save_figure
 from whodunk.io.video.read import Video
 from whodunk.tubes.scores import TubeResults
-from whodunk.tubes.study_settings import TUBE_VARIANTS
+from whodunk.tubes.study_settings import MAIN_VARIANTS, TUBE_VARIANTS
 from whodunk.tubes.tables import method_title
 from whodunk.tubes.tubefile import read_tubes
 
 TubeFiles = Mapping[str, Sequence[str | Path]]  # each method's shards
 
 THRESHOLDS = np.linspace(0.05, 0.95, 19).round(2).tolist()
-RECIPES = ("pmil-f-s", "best")
+PLOTTED = "masked-f-s"  # the model whose every tube is shown
 TRUTH, CHOSEN, PROPOSED = "#00d455", "#ff2a2a", "#2aa9ff"
 NO_TEST_BOXES = "No test video has boxes in boxes.csv."
 
@@ -73,20 +73,22 @@ def map_figure(study: TubeResults) -> Figure:
     if study.scored.empty:
         return _message(NO_TEST_BOXES)
     curves = {
-        TUBE_VARIANTS[variant].title: study.precisions(variant, THRESHOLDS).mean().to_numpy()
-        for variant in study.predictions
+        TUBE_VARIANTS[variant].title: np.array(
+            [study.precisions(variant, threshold).iloc[0].mean() for threshold in THRESHOLDS]
+        )
+        for variant in ("no-prior", *MAIN_VARIANTS)
     }
     return _curves(curves, "video-mAP", f"{study.data}: {len(study.scored)} test videos")
 
 
 def probability_figure(study: TubeResults) -> Figure:
-    """Every tube of the videos that the paper's recipe localises best and worst."""
-    candidates = study.candidates(RECIPES[0])
+    """Every tube of the videos that PMIL+F+S on masked features localises best and worst."""
+    candidates = study.candidates(PLOTTED)
     if not candidates:
         return _message(NO_TEST_BOXES)
-    ranked = _best_first(study, RECIPES[0])
+    ranked = _best_first(study, PLOTTED)
     figure = Figure((9, 3.8), layout="constrained")
-    figure.suptitle(f"{TUBE_VARIANTS[RECIPES[0]].title}: the best and the worst test video")
+    figure.suptitle(f"{TUBE_VARIANTS[PLOTTED].title}: the best and the worst test video")
     for axes, video in zip(figure.subplots(1, 2), (ranked[0], ranked[-1]), strict=True):
         kept = np.isfinite(candidates[video][0])
         scores, fits = (values[kept] for values in candidates[video])
@@ -109,11 +111,11 @@ def probability_figure(study: TubeResults) -> Figure:
 
 
 def cases_figure(study: TubeResults, tube_files: TubeFiles) -> Figure:
-    if not study.candidates(RECIPES[0]):
+    if not study.candidates(PLOTTED):
         return _message(NO_TEST_BOXES)
-    figure = Figure((13, 6.2), layout="constrained")
+    figure = Figure((13, 3.1 * len(MAIN_VARIANTS)), layout="constrained")
     figure.suptitle("The two best and the two worst test videos: chosen (red) and truth (green)")
-    for row, variant in zip(figure.subplots(len(RECIPES), 4), RECIPES, strict=True):
+    for row, variant in zip(figure.subplots(len(MAIN_VARIANTS), 4), MAIN_VARIANTS, strict=True):
         candidates, ranked = study.candidates(variant), _best_first(study, variant)
         for axes, rank in zip(row, (0, 1, -2, -1), strict=True):
             video = ranked[rank % len(ranked)]
@@ -124,7 +126,7 @@ def cases_figure(study: TubeResults, tube_files: TubeFiles) -> Figure:
             ]
             _draw(axes, chosen[:, _show_frame(axes, study, video, chosen)], CHOSEN, 2)
             title = f"{study.videos.action[video]}, IoU {fits[best]:.2f}"
-            axes.set_title(f"{TUBE_VARIANTS[variant].title}: {title}\n{video}")
+            axes.set_title(f"{TUBE_VARIANTS[variant].title}\n{title}\n{video}")
     return figure
 
 
@@ -158,13 +160,13 @@ def _draw(axes: Axes, boxes: np.ndarray, colour: str, width: float, layer: int =
 
 
 def _curves(curves: Mapping[str, np.ndarray], measure: str, title: str) -> Figure:
-    figure = Figure((5.2, 3.8), layout="constrained")
+    figure = Figure((5.8, 4.2), layout="constrained")
     axes = figure.subplots()
     for (label, values), marker in zip(curves.items(), "osD^v", strict=False):
         axes.plot(THRESHOLDS, values, marker=marker, markersize=3, label=label)
     axes.set(xlim=(0, 1), ylim=(0, 1.02), xlabel="tube IoU threshold", ylabel=measure, title=title)
     axes.grid(alpha=0.3)
-    figure.legend(loc="outside lower center", ncols=len(curves), fontsize=8, columnspacing=1)
+    figure.legend(loc="outside lower center", ncols=2, fontsize=8, columnspacing=1)
     return figure
 
 

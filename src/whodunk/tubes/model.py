@@ -14,7 +14,8 @@ from whodunk.io.modelfile import load_model, save_model
 from whodunk.pmil.learner import PMIL
 from whodunk.pmil.objective import Hyper
 from whodunk.tubes.arrayfile import Arrays, read_arrays
-from whodunk.tubes.feature_settings import TubeFeatures
+from whodunk.tubes.feature_settings import MaskedFeatures, TubeFeatures
+from whodunk.tubes.foreground.model import Foreground
 from whodunk.tubes.study_settings import NO_PRIOR, Grid, Prior, Training, Variant
 
 log = logging.getLogger(__name__)
@@ -26,10 +27,11 @@ MAX_GRID_POINTS = 256
 @dataclass(frozen=True)
 class TubeModel:
     learner: PMIL
-    features: TubeFeatures
+    features: TubeFeatures | MaskedFeatures
     proposals: dict[str, Any]  # the settings that made its tubes
     largest_share: float | None
     prior: Prior
+    foreground: Foreground | None = None  # for masked features
 
     @property
     def actions(self) -> list[str]:
@@ -44,14 +46,20 @@ class TubeModel:
         """The score [actions, tubes] of each tube, or -inf for one that the filter drops."""
         kept, features, prior = self._instances(bag)
         scores = np.full((len(self.actions), len(kept)), -np.inf, dtype=np.float32)
-        scores[:, kept] = self.learner.instance_scores([features], [prior])[0]
+        found = self.learner.instance_scores([features], [prior])[0]
+        if self.foreground:
+            # If no tube looks like an action, the emptiest would win. The fullest gets its score.
+            unlike = (self.learner.weights_[:, :-1] @ features.T).max(1) <= 0
+            found[np.ix_(unlike, bag["coverage"][kept].argsort())] = np.sort(found[unlike])
+        scores[:, kept] = found
         return scores
 
     def log_prior(self, bag: Arrays) -> np.ndarray:
         """[tubes], up to a constant; -inf where the filter drops one, but never the smallest."""
         kept = bag["share"] <= max(self.largest_share or np.inf, bag["share"].min())
-        cues = self.prior.motion * bag["motion"] + self.prior.activation * bag["activation"]
-        return np.where(kept, cues - self.prior.order * np.log1p(np.arange(len(kept))), -np.inf)
+        cues = {**bag, "order": -np.log1p(np.arange(len(kept)))}
+        total = sum(weight * cues[cue] for cue, weight in self.prior if weight)
+        return np.where(kept, total, -np.inf)
 
     def about(self) -> dict[str, Any]:
         return {
@@ -66,18 +74,26 @@ class TubeModel:
 
     def save(self, path: str | Path) -> None:
         arrays = {"weights": self.learner.weights_, "centre": self.learner.centre_}
+        arrays |= vars(self.foreground) if self.foreground else {}
         save_model(path, KIND, arrays, self.about())
 
     @classmethod
     def load(cls, path: str | Path) -> Self:
         arrays, about = load_model(path, KIND)
-        learner = PMIL()
+        masked = "filter" in arrays
+        learner = PMIL(normalise=not masked)
         try:
             learner.weights_, learner.centre_ = arrays["weights"], arrays["centre"]
             learner.classes_, learner.hyper_ = np.array(about["actions"]), Hyper(**about["hyper"])
             learner.held_out_accuracy_ = about["held_out_accuracy"]
-            features, prior = TubeFeatures(**about["features"]), Prior(**about["prior"])
-            return cls(learner, features, about["proposals"], about["largest_share"], prior)
+            return cls(
+                learner,
+                (MaskedFeatures if masked else TubeFeatures)(**about["features"]),
+                about["proposals"],
+                about["largest_share"],
+                Prior(**about["prior"]),
+                Foreground.from_arrays(arrays) if masked else None,
+            )
         except (KeyError, TypeError, ValueError) as error:
             raise UserError(f"The model {path} is damaged ({error!r}). Train it again.") from None
 
@@ -93,7 +109,7 @@ def grid_points(grid: Grid, splits: bool) -> list[Hyper]:
     count = int(np.prod([len(each) for each in values.values()]))
     if count > MAX_GRID_POINTS:
         raise UserError(
-            f"pmil.training.grid has {count} points, past the limit of {MAX_GRID_POINTS}. "
+            f"A grid of pmil.training has {count} points, past the limit of {MAX_GRID_POINTS}. "
             "List fewer values."
         )
     return [Hyper(*point) for point in itertools.product(*(values[key] for key in Hyper._fields))]
@@ -103,10 +119,11 @@ def train_model(
     feature_files: Sequence[str | Path],
     actions: Mapping[str, str],
     variant: Variant,
-    features: TubeFeatures,
+    features: TubeFeatures | MaskedFeatures,
     proposals: dict[str, Any],
     training: Training,
     seed: int,
+    foreground: Foreground | None = None,
 ) -> TubeModel:
     """Search the grid and train. `actions` labels the training videos, and no others are read."""
     if len(set(actions.values())) < 2:
@@ -115,13 +132,13 @@ def train_model(
             "In videos.csv, give more videos an `action` and the split `train`."
         )
     bags = read_arrays(feature_files, "tube features", only=actions)
-    learner = PMIL(
-        grid_points(training.grid, variant.splits), training.epochs, training.folds, seed
-    )
+    grid = grid_points(training.masked_grid if foreground else training.grid, variant.splits)
+    # A masked feature comes centred, and its length counts.
+    learner = PMIL(grid, training.epochs, training.folds, seed, normalise=not foreground)
     largest_share = training.largest_share if variant.filters else None
     prior = getattr(training, f"{variant.recipe}_prior") if variant.has_prior else NO_PRIOR
     names = sorted(actions)  # so that the order of the sheet's rows cannot matter
-    model = TubeModel(learner, features, proposals, largest_share, prior)
+    model = TubeModel(learner, features, proposals, largest_share, prior, foreground)
     model.fit([bags[name] for name in names], [actions[name] for name in names])
     log.info("Chose %s, with held-out accuracy %s.", learner.hyper_, learner.held_out_accuracy_)
     return model

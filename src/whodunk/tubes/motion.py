@@ -4,11 +4,15 @@ from itertools import pairwise
 
 import cv2
 import numpy as np
+from scipy.ndimage import median_filter
 
 ORIENTATIONS = 8
 FIT_STRIDE_PX = 6
 FIT_ROUNDS = 8
 FLOW_NOISE_PX = 0.05
+STILL_PX = 0.3  # independent motion below this is noise
+CELL_PX = 4
+SURROUNDINGS = 5, 25  # rows and columns of cells
 
 
 def to_grey(images: np.ndarray) -> np.ndarray:
@@ -45,6 +49,18 @@ def independent_motion(flow: np.ndarray) -> np.ndarray:
         affine = np.linalg.pinv(weighted @ design) @ (weighted @ observed)
         residual = observed - design @ affine
     return flow - (basis.reshape(-1, 3) @ affine).reshape(flow.shape)
+
+
+def local_motion(flow: np.ndarray) -> np.ndarray:
+    """[T, H / 4, W / 4], from 0 to 1: how surely a place moves apart from what is beside it.
+
+    Under a travelling camera the near ground moves too, but a whole row of it moves alike.
+    """
+    shrink = {"fx": 1 / CELL_PX, "fy": 1 / CELL_PX, "interpolation": cv2.INTER_AREA}
+    own = np.stack([cv2.resize(each, None, **shrink) for each in independent_motion(flow)])  # type: ignore[call-overload]
+    error = speed(own - median_filter(own, SURROUNDINGS, axes=(1, 2)))
+    noise = 3 * np.median(error, axis=(1, 2), keepdims=True) + STILL_PX
+    return error**2 / (error**2 + noise**2)
 
 
 def speed(flow: np.ndarray) -> np.ndarray:

@@ -36,7 +36,8 @@ def measure_video(path: str, boxes: pd.DataFrame, proposals: Mapping[str, Tubes]
     """The `truth`, and IoU [tubes, actors] for each method and for the whole `frame`."""
     with Video(path) as video:
         truth, annotated = true_tubes(boxes, video.frame_times())
-        candidates = {**proposals, "frame": whole_frame(video)}
+        frame = whole_frame(truth.frame_count, video.width, video.height)
+    candidates = {**proposals, "frame": frame}
     known = Tubes(truth.boxes[:, annotated])
     overlaps = {name: Tubes(t.boxes[:, annotated]).iou(known) for name, t in candidates.items()}
     return {"truth": truth.boxes, **overlaps}

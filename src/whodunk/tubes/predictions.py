@@ -21,7 +21,7 @@ KIND = "tube scores"
 class Predictions:
     about: dict[str, Any]  # of the model
     scores: dict[str, np.ndarray]  # video: [actions, tubes]
-    log_priors: dict[str, np.ndarray]  # video: [tubes]
+    rankings: dict[str, np.ndarray]  # video: [tubes], by the prior or the foreground alone
 
     @property
     def actions(self) -> list[str]:
@@ -48,7 +48,7 @@ class Predictions:
         return pd.DataFrame(rows, columns=["video", "action", "tube", "score", "video_score"])
 
     def save(self, path: str | Path) -> None:
-        arrays = {v: {"scores": s, "log_prior": self.log_priors[v]} for v, s in self.scores.items()}
+        arrays = {v: {"scores": s, "log_prior": self.rankings[v]} for v, s in self.scores.items()}
         write_arrays(path, KIND, self.about, arrays.items())
 
     @classmethod
@@ -62,8 +62,9 @@ class Predictions:
 def predict(
     model: TubeModel, feature_files: Sequence[str | Path], videos: Collection[str]
 ) -> Predictions:
-    scores, log_priors = {}, {}
+    scores, rankings = {}, {}
     for file in feature_files:
         for video, bag in read_arrays([file], "tube features", only=videos).items():
-            scores[video], log_priors[video] = model.scores(bag), model.log_prior(bag)
-    return Predictions(model.about(), dict(sorted(scores.items())), log_priors)
+            scores[video] = model.scores(bag)
+            rankings[video] = model.log_prior(bag) + np.log(bag.get("coverage", 1) + 1e-9)
+    return Predictions(model.about(), dict(sorted(scores.items())), rankings)

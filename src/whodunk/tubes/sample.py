@@ -59,12 +59,14 @@ def sample_video(path: str | Path, settings: MethodSettings) -> Sample:
                 *(path, settings.max_frames, len(times_s)),
             )
         frames = spread_evenly(len(times_s), min(wanted, settings.max_frames))
-        scale = settings.size_px / max(video.width, video.height)
-        size = [max(round(side * scale), MIN_SIDE_PX) for side in (video.width, video.height)]
-        images = [cv2.resize(video.at(times_s[frame]).rgb(size[1]), size) for frame in frames]
-        return Sample(
-            Path(path), np.stack(images), frames, times_s[frames], video.width, video.height
-        )
+        images = small_images(video, times_s[frames], settings.size_px)
+        return Sample(Path(path), images, frames, times_s[frames], video.width, video.height)
+
+
+def small_images(video: Video, times_s: np.ndarray, longer_side_px: int) -> np.ndarray:
+    scale = longer_side_px / max(video.width, video.height)
+    size = [max(round(side * scale), MIN_SIDE_PX) for side in (video.width, video.height)]
+    return np.stack([cv2.resize(video.at(time_s).rgb(size[1]), size) for time_s in times_s])
 
 
 def spread_evenly(total: int, count: int) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Self
 
@@ -47,15 +48,15 @@ class TubeResults:
     def actions(self) -> list[str]:
         return sorted(set(self.videos.action))
 
-    @property
+    @cached_property
     def boxed(self) -> pd.DataFrame:
         return self.videos.loc[[v for v in self.videos.index if len(self.overlaps[v]["truth"])]]
 
-    @property
+    @cached_property
     def tested(self) -> pd.DataFrame:
         return self.videos[self.videos.split == "test"]
 
-    @property
+    @cached_property
     def scored(self) -> pd.DataFrame:
         """The videos on which localisation is judged."""
         return self.boxed.query("split == 'test'")
@@ -74,30 +75,43 @@ class TubeResults:
         fits = self.overlaps[video][self.predictions[variant].method]
         return fits if len(fits) else self.overlaps[video]["frame"]
 
-    def accuracy(self, variant: str) -> float:
+    def draws(self, count: int, seed: int) -> pd.DataFrame:
+        """[draws, test videos]: the copies of each. The first draw has one, the rest resample."""
+        videos = self.tested.index
+        picks = np.random.default_rng(seed).integers(len(videos) or 1, size=(count, len(videos)))
+        copies = (picks[..., None] == np.arange(len(videos))).sum(1)
+        return pd.DataFrame(np.vstack([np.ones(len(videos), int), copies]), columns=videos)
+
+    def accuracy(self, variant: str, draws: pd.DataFrame) -> pd.Series:
         named = self.predictions[variant].action
         right = [named(video) == action for video, action in self.tested.action.items()]
-        return float(np.mean(right)) if right else np.nan
+        return (draws * right).sum(axis=1) / draws.sum(axis=1)
 
     def precisions(
-        self, variant: str, thresholds: Sequence[float], choose: Choice | None = None
+        self,
+        variant: str,
+        threshold: float,
+        draws: pd.DataFrame | None = None,
+        choose: Choice | None = None,
     ) -> pd.DataFrame:
-        """AP [action, threshold] of the actions that have a scored video.
+        """AP [draw, action] of the actions that have a scored video, and NaN in a draw with none.
 
         A video's one detection for an action is its top tube, unless a baseline `choose`s another.
         """
         predictions, labels = self.predictions[variant], self.scored.action
         choose = choose or (lambda video, scores: self.fits(variant, video)[scores.argmax()])
-        rows = {}
+        draws = self.draws(0, 0) if draws is None else draws
+        copies = dict(zip(draws, draws.to_numpy().T, strict=True))
+        columns = {}
         for action, own in labels.groupby(labels):
             detections = []
             for video, label in labels.items() if action in predictions.actions else []:
                 scores = predictions.of(video, action)
                 overlaps = choose(video, scores) if label == action else np.empty(0)
                 detections.append(Detection(video, scores.max(), overlaps))
-            truths = sum(len(self.overlaps[video]["truth"]) for video in own.index)
-            rows[action] = [average_precision(detections, truths, each) for each in thresholds]
-        return pd.DataFrame.from_dict(rows, "index", float, list(thresholds))
+            truths = sum(copies[video] * len(self.overlaps[video]["truth"]) for video in own.index)
+            columns[action] = average_precision(detections, truths, threshold, copies)
+        return pd.DataFrame(columns, draws.index, dtype=float)
 
     def candidates(self, variant: str) -> dict[str, tuple[np.ndarray, np.ndarray]]:
         """For each scored video, its tubes' scores for its own action, and their IoU."""

@@ -67,7 +67,7 @@ class AdtSettings(RegionSettings):
 
 
 class PersonSettings(MethodSettings):
-    """Detected people, linked over time. `size_px` is for the flow alone."""
+    """Detected people, linked over time. `size_px` does not bear on their tubes."""
 
     max_tubes: MaxTubes = 20
     margin: Margin = 0.08

@@ -1,18 +1,21 @@
 """The four tables of the tube study."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
 from whodunk.io.table import Table
 from whodunk.tubes.scores import Choice, TubeResults
-from whodunk.tubes.study_settings import TUBE_VARIANTS
+from whodunk.tubes.study_settings import MAIN_VARIANTS, TUBE_VARIANTS
 
 THRESHOLDS = (0.2, 0.5)
-RANDOM_DRAWS = 100
+RANDOM_TRIES = 100
+BOOTSTRAP_DRAWS = 2000
 PUBLISHED = {"published: PMIL+F+S": 67.0, "published: the paper's comparison": 61.2}
-PRIOR_NOTE = (
-    "Unlike the paper's, these models have a prior on tubes, from motion and saliency. "
-    "The one called no prior is PMIL+F+S without it."
+DEPARTURES_NOTE = (
+    "The paper has no prior and no masks. A prior adds cues with hand-set weights to a tube's "
+    "score. Masked features keep only a foreground, learnt from motion in the training videos."
 )
 PERSON_NOTE = "Person tubes rest on a detector that was trained with boxes."
 
@@ -23,7 +26,7 @@ def all_tables(study: TubeResults, seed: int) -> list[Table]:
 
 
 def method_title(method: str) -> str:
-    return method if method == "person" else method.upper()
+    return method if method in ("person", "foreground") else method.upper()
 
 
 def proposal_table(study: TubeResults) -> Table:
@@ -45,56 +48,65 @@ def proposal_table(study: TubeResults) -> Table:
 
 def precision_table(study: TubeResults) -> Table:
     columns = {
-        TUBE_VARIANTS[variant].title: _with_mean(
-            study, 100 * study.precisions(variant, [0.2])[0.2], "mAP"
-        )
+        _heading(variant): _with_mean(study, 100 * study.precisions(variant, 0.2).iloc[0], "mAP")
         for variant in study.predictions
     }
     return _test_table(study, columns, "Average precision at tube IoU 0.2, in percent.", 1)
 
 
 def msero_table(study: TubeResults) -> Table:
-    columns = {
-        (scale, TUBE_VARIANTS[variant].title): _with_mean(
-            study, study.msero(variant, bounded), "mean"
+    def column(variant: str) -> pd.Series:
+        return pd.concat(
+            _with_mean(study, study.msero(variant, bounded), "mean").add_suffix(f", {scale}")
+            for scale, bounded in {"probabilities": True, "raw scores": False}.items()
         )
-        for scale, bounded in {"probabilities": True, "raw scores": False}.items()
-        for variant in study.predictions
-    }
+
+    columns = {_heading(variant): column(variant) for variant in study.predictions}
     caption = (
         "MSERO: the squared gap between the chosen and the best-fitting tube. Lower is better."
     )
-    return _test_table(study, columns, caption, 3)
+    return replace(_test_table(study, columns, caption, 3), sections=[len(study.actions) + 1])
 
 
 def comparison_table(study: TubeResults, seed: int) -> Table:
-    random = np.random.default_rng(seed)
+    draws = study.draws(BOOTSTRAP_DRAWS, seed)
     rows = {
-        TUBE_VARIANTS[variant].title: [*_map(study, variant), 100 * study.accuracy(variant)]
+        TUBE_VARIANTS[variant].title: [
+            *_maps(study, variant, draws),
+            *_with_interval(study.accuracy(variant, draws)),
+        ]
         for variant in study.predictions
     }
-    for variant in ("pmil-f-s", "best"):
-        for name, values in _baselines(study, variant, random).items():
-            rows[f"{TUBE_VARIANTS[variant].title} with {name}"] = [*values, np.nan]
-    rows |= {name: [value, np.nan, np.nan] for name, value in PUBLISHED.items()}
-    columns = [*(f"mAP@{threshold}" for threshold in THRESHOLDS), "accuracy"]
+    sections = [len(rows)]
+    for variant in MAIN_VARIANTS:
+        for name, values in _baselines(study, variant, draws, seed).items():
+            rows[f"{TUBE_VARIANTS[variant].title}, with {name}"] = values
+        sections.append(len(rows))
+    rows |= {name: [value] for name, value in PUBLISHED.items()}
+    measures = [*(f"mAP@{threshold}" for threshold in THRESHOLDS), "accuracy"]
+    frame = pd.DataFrame(map(pd.Series, rows.values()), pd.Index(rows, name="model"), dtype=float)
+    frame.columns = pd.MultiIndex.from_product([measures, ["", "low", "high"]])
     notes = [
+        "Low and high bound a 95% bootstrap interval over the test videos.",
         "A model with another tube keeps its class scores: only its choice of tube is replaced.",
         "The published figures are on the paper's UCF-Sports test set, and are not comparable with "
         "those of any other videos.",
     ]
     return Table(
-        pd.DataFrame.from_dict(rows, "index", float, columns).rename_axis("model"),
+        frame,
         "Video-mAP and classification accuracy in percent, with baselines and published results.",
         _about(study),
         _test_notes(study) + notes,
         decimals=1,
+        sections=sections,
     )
 
 
 def _baselines(
-    study: TubeResults, variant: str, random: np.random.Generator
-) -> dict[str, np.ndarray]:
+    study: TubeResults, variant: str, draws: pd.DataFrame, seed: int
+) -> dict[str, list[float]]:
+    random = np.random.default_rng(seed)
+
     def any_tube(video: str, _: np.ndarray) -> np.ndarray:
         return random.choice(study.fits(variant, video))
 
@@ -103,20 +115,33 @@ def _baselines(
         return fits[fits.max(1).argmax()]
 
     def likeliest_tube(video: str, _: np.ndarray) -> np.ndarray:
-        return study.fits(variant, video)[study.predictions[variant].log_priors[video].argmax()]
+        return study.fits(variant, video)[study.predictions[variant].rankings[video].argmax()]
 
-    draws = [_map(study, variant, any_tube) for _ in range(RANDOM_DRAWS)]
-    return {
-        "a random tube": np.mean(draws, axis=0),
-        "the whole frame": _map(study, variant, lambda video, _: study.overlaps[video]["frame"][0]),
-        "the first proposal": _map(study, variant, lambda video, _: study.fits(variant, video)[0]),
-        "the prior's own tube": _map(study, variant, likeliest_tube),
-        "the best tube (oracle)": _map(study, variant, best_tube),
+    source = "prior" if TUBE_VARIANTS[variant].has_prior else "foreground"
+    choices: dict[str, Choice] = {
+        "the whole frame": lambda video, _: study.overlaps[video]["frame"][0],
+        "the first proposal": lambda video, _: study.fits(variant, video)[0],
+        f"the {source}'s own tube": likeliest_tube,
+        "the best tube (oracle)": best_tube,
     }
+    tries = [_maps(study, variant, draws[:1], any_tube) for _ in range(RANDOM_TRIES)]
+    rows = {name: _maps(study, variant, draws, choose) for name, choose in choices.items()}
+    return {"a random tube": np.mean(tries, axis=0).tolist(), **rows}
 
 
-def _map(study: TubeResults, variant: str, choose: Choice | None = None) -> np.ndarray:
-    return 100 * study.precisions(variant, THRESHOLDS, choose).mean().to_numpy()
+def _maps(
+    study: TubeResults, variant: str, draws: pd.DataFrame, choose: Choice | None = None
+) -> list[float]:
+    means = (study.precisions(variant, each, draws, choose).mean(axis=1) for each in THRESHOLDS)
+    return [value for mean in means for value in _with_interval(mean)]
+
+
+def _with_interval(by_draw: pd.Series) -> list[float]:
+    return [100 * share for share in (by_draw[0], *by_draw[1:].quantile([0.025, 0.975]))]
+
+
+def _heading(variant: str) -> tuple[str, str]:
+    return TUBE_VARIANTS[variant].group, TUBE_VARIANTS[variant].name
 
 
 def _with_mean(study: TubeResults, by_action: pd.Series, name: str) -> pd.Series:
@@ -139,7 +164,7 @@ def _about(study: TubeResults) -> dict[str, object]:
 
 def _test_notes(study: TubeResults) -> list[str]:
     notes = _absent(study, study.scored, "test video with boxes")
-    notes += [PRIOR_NOTE] * any(study.predictions["pmil"].about["prior"].values())
+    notes.append(DEPARTURES_NOTE)
     learnt = study.predictions["best"].actions
     if unlearnt := [action for action in study.actions if action not in learnt]:
         notes.append(f"No training video, so never found: {', '.join(unlearnt)}.")

@@ -2,14 +2,12 @@
 
 import numpy as np
 
-from whodunk.io.video.read import Video
 from whodunk.tubes.tube import Tubes
 
 
-def whole_frame(video: Video) -> Tubes:
-    box = np.array([0, 0, video.width, video.height], dtype=np.float32)
-    return Tubes(np.tile(box, (1, len(video.frame_times()), 1)))
+def whole_frame(frame_count: int, width: int, height: int) -> Tubes:
+    return Tubes(np.tile([0, 0, width, height], (1, frame_count, 1)))
 
 
-def or_whole_frame(tubes: Tubes, video: Video) -> Tubes:
-    return tubes if len(tubes) else whole_frame(video)
+def or_whole_frame(tubes: Tubes, width: int, height: int) -> Tubes:
+    return tubes if len(tubes) else whole_frame(tubes.frame_count, width, height)

@@ -5,13 +5,12 @@ from collections.abc import Iterator
 import cv2
 import numpy as np
 
-from whodunk.tubes.motion import independent_motion, optical_flow, speed, to_grey
+from whodunk.tubes.motion import STILL_PX, independent_motion, optical_flow, speed, to_grey
 from whodunk.tubes.proposals.graph import merge_greedily
 from whodunk.tubes.proposals.supervoxels import Supervoxels, find_supervoxels, to_lab
 
 TOLERANCE = 200
 MIN_AREA_PX = 30  # of a supervoxel, on average over all images
-STILL_PX = 0.3  # independent motion below this is noise
 BINS = {"motion": 16, "colour": 24, "texture": 8}
 # Each is one round of merging, by the sum of these similarities.
 STRATEGIES = (

@@ -1,26 +1,26 @@
-"""Person tubes: people detected on a few frames, linked over time, with the gaps bridged."""
+"""Person tubes: people detected on a few frames, and linked by the tracker."""
 
 import math
-from itertools import islice
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from whodunk.core.boxes import area
+from whodunk.core.boxes import area, centres, sizes
 from whodunk.io.video.read import Video
-from whodunk.tubes.motion import optical_flow
-from whodunk.tubes.proposals.linking import Track, link
-from whodunk.tubes.proposals.refine import add_margin, smooth
+from whodunk.tubes.proposals.refine import add_margin
 from whodunk.tubes.sample import Sample, spread_evenly
 from whodunk.tubes.settings import PersonSettings
+from whodunk.vision.observations import COLOUR_DIM, MAX_BALLS, MAX_PEOPLE, Observations
+from whodunk.vision.tracker import Tracker
+from whodunk.vision.tracks import Tracks, link_tracks
 
 if TYPE_CHECKING:
     from whodunk.vision.detection.detector import Detector
 
-MIN_SCORE = 0.2
-MAX_PEOPLE = 25  # on a frame
-WIDEST_GAP = 7  # images from one detection to the next; over more, the flow drifts off
-SMOOTHING = 0.6  # standard deviation, in images
+MIN_SCORE = 0.5
+WIDEST_GAP = 7  # images from one detection to the next
+LOOK_S = 0.2  # the tracker is told that looks are this far apart, so it bridges two misses
 
 
 def person_tubes(sample: Sample, detector: "Detector", settings: PersonSettings) -> np.ndarray:
@@ -31,15 +31,15 @@ def person_tubes(sample: Sample, detector: "Detector", settings: PersonSettings)
     """
     count = len(sample.images)
     keys = spread_evenly(count, max(settings.detections, math.ceil(count / WIDEST_GAP)))
-    found = link(*_detect(sample, keys, detector), optical_flow(sample.images))
-    tracks = sorted(islice(found, settings.max_tubes + MAX_PEOPLE), key=_prominence, reverse=True)
-
-    boxes = np.full((len(tracks), count, 4), np.nan, np.float32)
+    tracks = _track(_observe(sample, keys, detector))
+    boxes = tracks.at(np.interp(range(count), keys, tracks.seen.times_s))[0].swapaxes(0, 1)
     reach = math.ceil(count / len(keys))  # up to the next look, which missed this person
-    for tube, track in zip(boxes, tracks, strict=True):
-        span = slice(max(track.first - reach, 0), track.last + reach + 1)
-        tube[span] = track.boxes[span]
-    boxes = smooth(boxes, SMOOTHING)
+    for tube, scores in zip(boxes, tracks.scores, strict=True):
+        found = keys[scores > 0]
+        tube[: max(found[0] - reach, 0)] = tube[found[-1] + reach + 1 :] = np.nan
+    # A spectator is detected as surely as the actor, but is smaller.
+    prominence = tracks.scores.sum(1) * np.nanmean(area(boxes), axis=1) ** 0.25
+    boxes = boxes[np.argsort(-prominence, kind="stable")].astype(np.float32)
 
     leading, others = np.split(boxes, [settings.max_tubes // 4])
     margins = dict.fromkeys([settings.margin, 0, 2 * settings.margin])
@@ -47,21 +47,40 @@ def person_tubes(sample: Sample, detector: "Detector", settings: PersonSettings)
     return np.concatenate([*tubes, add_margin(others, settings.margin)])[: settings.max_tubes]
 
 
-def _detect(
-    sample: Sample, keys: np.ndarray, detector: "Detector"
-) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The image, box and score of each person on the images `keys`, seen at the detector's size."""
+def _observe(sample: Sample, keys: np.ndarray, detector: "Detector") -> Observations:
+    """The people on the images `keys`, seen at the detector's size.
+
+    The camera's motion is left in: it follows the actor, who so stays in place between looks.
+    """
     with Video(sample.path) as video:
         pictures = [video.at(time_s).rgb(detector.height) for time_s in sample.times_s[keys]]
-    scale = np.tile(np.divide(sample.images.shape[2:0:-1], pictures[0].shape[1::-1]), 2)
-    people = []
-    for key, found in zip(keys, detector(pictures), strict=True):
+    size, looks = np.array(sample.images.shape[2:0:-1]), len(keys)
+    scale = np.tile(size / pictures[0].shape[1::-1], 2)
+    boxes, scores = np.zeros((looks, MAX_PEOPLE, 4)), np.zeros((looks, MAX_PEOPLE))
+    for look, found in enumerate(detector(pictures)):
         sure = np.flatnonzero(found.scores >= MIN_SCORE)[:MAX_PEOPLE]
-        people.append((np.full(len(sure), key), found.boxes[sure] * scale, found.scores[sure]))
-    times, boxes, scores = map(np.concatenate, zip(*people, strict=True))
-    return times, boxes, scores
+        boxes[look, : len(sure)] = found.boxes[sure] * scale
+        scores[look, : len(sure)] = found.scores[sure]
+    return Observations(
+        times_s=LOOK_S * np.arange(looks),
+        cameras=np.tile(np.eye(3), (looks, 1, 1)),
+        takes=np.zeros(looks, int),
+        boxes=boxes,
+        scores=scores,
+        colours=np.zeros((looks, MAX_PEOPLE, COLOUR_DIM)),
+        balls=np.zeros((looks, MAX_BALLS, 3)),
+        rims=np.zeros((looks, 5)),
+        size=size,
+        speed=1.0,
+    )
 
 
-def _prominence(track: Track) -> float:
-    """A spectator is detected as surely as the actor, but is smaller."""
-    return float(track.value * area(track.boxes[track.first : track.last + 1]).mean() ** 0.25)
+def _track(seen: Observations) -> Tracks:
+    """The tracker follows a wide square round each person.
+
+    It expects upright players at short steps, and would lose a gymnast, whose box turns from tall
+    to wide between two looks. The square keeps its size, and allows a longer step.
+    """
+    middles, diagonals = centres(seen.boxes), np.linalg.norm(sizes(seen.boxes), axis=-1)[..., None]
+    squares = np.concatenate([middles - diagonals, middles + diagonals], axis=-1)
+    return link_tracks(seen, Tracker().update(replace(seen, boxes=squares)))
