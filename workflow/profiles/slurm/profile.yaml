@@ -45,3 +45,4 @@ resources:
 #   extract_features: {slurm_partition: gpu}
 #   propose_tubes: {slurm_partition: gpu}
 #   describe_tubes: {slurm_partition: gpu}
+#   embed_frames: {slurm_partition: gpu}
