@@ -41,7 +41,7 @@ def score_shot(
     locator: Locator, video: Video, time_s: float, action: str, truth: pd.DataFrame
 ) -> dict:
     clip, times_s = sample_clip(video, time_s, locator.clips), truth.time_s.to_numpy()
-    told = action if action in locator.model.classes else None
+    told = action if action in locator.classes else None
     located = locator(clip, locator.watch(video, clip), time_s, told)
     rows, tracks, true = located.rows, located.candidates.tracks, truth[CORNERS].to_numpy()
     if rows.empty:

@@ -149,7 +149,10 @@ def test_no_shot_is_invented_in_a_video_without_one(tmp_path, caplog):
     assert locate(video).empty and locate(video, near=1).empty
     assert "No shot was found in" in caplog.text and "within 3 s of 1 s" in caplog.text
     printed = CliRunner().invoke(app, ["shots", str(video)]).stdout
-    assert printed == "video,time_s,action,made,confidence,team,number,x1,y1,x2,y2,player\n"
+    assert (
+        printed
+        == "video,time_s,action,made,confidence,team,number,x1,y1,x2,y2,player,box_confidence\n"
+    )
 
 
 def test_shots_are_found_without_a_log(game):
@@ -206,7 +209,7 @@ def test_a_model_keeps_its_precision_and_takes_features_of_the_other(tmp_path, i
     model.made_with["features"]["int8"] = int8
     model.save(tmp_path / "m.safetensors")
     locator = Locator(tmp_path / "m.safetensors", CUES)
-    quantised = isinstance(locator.encoder.backbone.network, Int8Dinov2)
+    quantised = isinstance(locator.scorer.encoder.backbone.network, Int8Dinov2)
     assert quantised == (int8 and not torch.cuda.is_available())
     model.made_with["features"]["int8"] = not int8
-    locator.model.require(model.made_with, "features.h5")
+    locator.scorer.model.require(model.made_with, "features.h5")

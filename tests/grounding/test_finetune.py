@@ -24,7 +24,7 @@ def test_fine_tuning_fits_a_few_clips_and_resumes_exactly(tmp_path, monkeypatch)
     networks = GroundingModel.load(tmp_path / "whole.safetensors").networks
     crop, frame = (networks[f"{n}.network.conv1.0.weight"] for n in ("backbone", "frame_backbone"))
     assert not torch.equal(crop, frame)
-    locating = Locator(tmp_path / "whole.safetensors", CUES).encoder.cpu().state_dict()
+    locating = Locator(tmp_path / "whole.safetensors", CUES).scorer.encoder.cpu().state_dict()
     torch.testing.assert_close(dict(locating), networks, rtol=0, atol=0)
 
     calls, forward = [], finetune.Live.forward

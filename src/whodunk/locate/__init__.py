@@ -67,7 +67,7 @@ def locate_each(
     with Video(video) as footage:
         locator = load_locator(model, config)
         if action:
-            find_action(action, locator.model.classes)  # a wrong name stops before the long work
+            find_action(action, locator.classes)  # a wrong name stops before the long work
         wanted: Iterable[events.Request]
         if plays:
             wanted = events.logged(video, str(plays), action, config)

@@ -52,12 +52,12 @@ def load_locator(model: str | Path, config: Config) -> "Locator":
 
 def knows_shots(locator: "Locator") -> bool:
     """Whether all its actions are basketball shots, which the shot finder can find."""
-    return set(map(action_key, locator.model.classes)) <= set(map(action_key, BASKETBALL.actions))
+    return set(map(action_key, locator.classes)) <= set(map(action_key, BASKETBALL.actions))
 
 
 def told_action(locator: "Locator", action: str) -> str | None:
     """The model is told an action only if that is one of its classes."""
-    return action if action_key(action) in map(action_key, locator.model.classes) else None
+    return action if action_key(action) in map(action_key, locator.classes) else None
 
 
 def locate_events(

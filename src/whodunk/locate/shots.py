@@ -21,7 +21,8 @@ from whodunk.locate.actors import chosen_model, load_locator, told_action
 from whodunk.project.config import Config
 
 Row = dict[str, Any]
-COLUMNS = ["video", "time_s", "action", "made", "confidence", "team", "number", *CORNERS, "player"]
+COLUMNS = ["video", "time_s", "action", "made", "confidence", "team", "number", *CORNERS]
+COLUMNS += ["player", "box_confidence"]
 MAX_GAP_S = 0.2  # from the release to the frame of its box
 NOBODY = Lineup({}, {})
 
@@ -53,6 +54,7 @@ class ShotLister:
         if (gaps_s := np.abs(times_s - shot.time_s)).min(initial=np.inf) > MAX_GAP_S:
             return row
         row |= zip(CORNERS, boxes[gaps_s.argmin()], strict=True)
+        row["box_confidence"] = rows.confidence.iloc[0]
         if (person := find_person(shot.tracks, times_s, boxes)) is not None:
             (reading,) = self.read(shot.tracks, [person], shot.time_s, video)
             number = reading.number(lineup.numbers(reading.kit))

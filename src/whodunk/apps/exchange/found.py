@@ -58,7 +58,8 @@ def write_found(
     write_csv(shots, shot_list_of(reel))
     if shots.empty:
         raise UserError("No shot was found, so there is no reel.")
-    chosen = selection.by_confidence(selection.by_name(shots))
+    lowest = shots[["confidence", "box_confidence"]].min(axis=1)  # of the shot, or of its shooter
+    chosen = selection.by_confidence(selection.by_name(shots.assign(confidence=lowest)))
     boxes = shots[["time_s", *CORNERS]].astype(float).assign(visible=shots.x1.notna())
     plays = [
         Play(about, about["video"], boxes.loc[[index]])
