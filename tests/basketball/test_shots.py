@@ -7,6 +7,7 @@ from sightings import observed, panned
 
 from whodunk.basketball.shots.finder import Shot, ShotFinder, likeliest
 from whodunk.basketball.shots.flight import Flight
+from whodunk.basketball.shots.live import with_points
 from whodunk.basketball.shots.network import SIGNALS
 from whodunk.basketball.shots.signals import shot_signals
 from whodunk.basketball.shots.train import LabelledVideo, train_shots
@@ -114,3 +115,18 @@ def test_a_rough_time_takes_a_clear_shot_and_of_two_the_nearer():
     assert likeliest([early, faint, late], 9.9) is early
     assert likeliest([early, faint, late], 10.1) is late
     assert likeliest([early, faint, late], 20) is None
+
+
+@pytest.mark.parametrize(
+    ("scores", "points", "expected"),
+    [
+        (0.5, 3, ("three-point", True)),
+        (0.5, 0, ("two-point", False)),
+        (0.5, 1, ("two-point", None)),  # it is no free throw
+        (0.9, 0, ("two-point", True)),
+        (0.5, None, ("two-point", None)),
+    ],
+)
+def test_the_score_settles_a_doubtful_class_and_outcome(scores, points, expected):
+    shot = with_points(Shot(1, 0.9, np.array([0, 0, 0, 0.6, 0.4]), scores), points)
+    assert (shot.action, shot.made) == expected

@@ -1,7 +1,10 @@
-"""The shots of live play, as far as a scoreboard tells them from replays and warm-ups."""
+"""What a scoreboard adds to found shots: which are live play, and what they scored."""
 
 import logging
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+import numpy as np
 
 from whodunk.basketball.classes import SHOTS
 from whodunk.basketball.scoreboard.layout import Box
@@ -10,6 +13,8 @@ from whodunk.io.video.read import Video
 
 MIN_LENGTH_S = 15.0  # of a video that can show a game on both sides of a break
 MAX_FREE_THROW = 0.1  # the probability of one, up to which a shot is surely a field goal
+POINTS = np.array([{"free-throw": 1, "three-point": 3}.get(action, 2) for action in SHOTS])
+SURE_WORTH, MIN_FIT = 0.9, 0.03  # probabilities of a shot's being worth some number of points
 log = logging.getLogger(__name__)
 
 
@@ -26,4 +31,20 @@ def live_shots(shots: Iterable[Shot], video: Video, region: Box | None = None) -
             if live is False:
                 log.info("The shot at %g s is left out, as %s.", shot.time_s, reason)
             else:
-                yield shot
+                yield with_points(shot, check.points(shot.time_s)) if _is_in_doubt(shot) else shot
+
+
+def with_points(shot: Shot, points: int | None) -> Shot:
+    """`points` is what the score rose by after it, or None where that was not seen."""
+    if points is None or (points == 0 and shot.made):  # a graphic may be late
+        return shot
+    actions = shot.actions * (points == POINTS) if points else shot.actions
+    if actions.sum() < MIN_FIT:  # those points are a later shot's
+        return shot
+    return replace(shot, actions=actions / actions.sum(), scores=float(points > 0))
+
+
+def _is_in_doubt(shot: Shot) -> bool:
+    """Points after a clear miss are a putback's, and say nothing of it."""
+    is_worth_unclear = np.bincount(POINTS, shot.actions).max() < SURE_WORTH
+    return shot.made is None or (shot.made and bool(is_worth_unclear))
