@@ -1,5 +1,6 @@
 """The command that scores any method's boxes."""
 
+import logging
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -26,4 +27,5 @@ def score(
     from whodunk.io.csvfile import write_csv
     from whodunk.project.scoring import score_file
 
+    logging.getLogger("whodunk").setLevel(logging.WARNING)  # or each game would count its events
     write_csv(score_file(file, config_of(ctx, demo=True)).round(4), sys.stdout)
