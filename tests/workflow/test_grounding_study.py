@@ -262,7 +262,8 @@ def test_a_method_scores_in_the_tables_as_the_command_and_the_predictions_say(pr
         said = score_file("results/predictions.csv", read_config(Layers())).iloc[-1]
     overlaps = pd.read_csv(copy / "results/predictions.csv").query("split == 'test'").iou.dropna()
     assert (said.split, said.action, said.frames) == ("test", "overall", table["scored frames"])
-    assert said.accuracy == (overlaps > 0.5).mean() == pytest.approx(table["Mine & yours"], 0.01)
+    assert (overlaps > 0.5).mean() <= said.accuracy <= (overlaps >= 0.5).mean()  # they are rounded
+    assert table["Mine & yours"] == pytest.approx(said.accuracy, abs=0.001)
     assert table["Oracle"] == 1
 
 
