@@ -142,17 +142,17 @@ def test_a_games_shots_tell_which_team_wears_which_kit():
     assert team_kits(["A", "B", "C"], shooters[:3]) == team_kits([], []) == {}
 
 
-def test_legible_frames_label_their_neighbours_only():
+def test_a_frame_is_labelled_where_it_agrees_with_its_neighbours():
     read = np.tile(PRIOR, (90, 1))
     read[:15] = np.array(NUMBERS) == "00"
-    labels = training.pseudo_labels(read, np.arange(90) / 15)
-    assert set(labels[:17]) == {NUMBERS.index("00")}
-    assert set(labels[45:]) == {BLANK}
+    read[7] = np.array(NUMBERS) == "8"
+    labels, _ = training.pseudo_labels(read, np.arange(90) / 15)
+    assert set(labels[:7]) == {NUMBERS.index("00")}
+    assert {labels[7], *labels[15:]} == {BLANK}
 
 
 def test_the_networks_learn(video, tmp_path, monkeypatch):
     monkeypatch.setattr(training, "PRINTS", 20)
-    monkeypatch.setattr(training, "MIN_CERTAINTY", 0)
     videos = [TrackedTorsos.read(video, "game", tracks_of())]
     torsos = np.array([crop_torso(picture(), box) for box in BOXES])
     tones = in_batches(in_torch(train_kits(videos, 0, Schedule(20, 1, 4e-3))), torsos)

@@ -10,6 +10,7 @@ from whodunk.basketball.identity.reading import DARK, LIGHT, Reading
 
 # How often a reading is of someone else, or the log is wrong. That bounds each term.
 KIT_DOUBT, NUMBER_DOUBT = 0.1, 0.15
+WEIGHT = 0.7  # readings are least reliable in the tangles where the choice is close
 MIN_TEAM_LOG_ODDS = 3.0
 
 
@@ -22,7 +23,7 @@ def shooter_log_odds(readings: Sequence[Reading], number: str, kit: str) -> np.n
         at = NUMBERS.index(number)
         ratios = np.array([posterior(reading.votes)[at] for reading in readings]) / PRIOR[at]
         terms += np.log(NUMBER_DOUBT + (1 - NUMBER_DOUBT) * ratios)
-    return terms
+    return WEIGHT * terms
 
 
 def team_kits(teams: Sequence[str], readings: Sequence[Reading]) -> dict[str, str]:

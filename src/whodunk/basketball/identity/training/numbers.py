@@ -1,12 +1,12 @@
 """Self-training: learn from pasted numbers, label real tracks by their votes, and learn again."""
 
 import logging
-from collections import Counter
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import torch
 from torch import Tensor
 from torch.nn.functional import cross_entropy, nll_loss, softplus
@@ -28,13 +28,19 @@ from whodunk.io.cache import cached
 from whodunk.vision.fit import Schedule, fit
 from whodunk.vision.runtime import in_torch
 
-ROUNDS = Schedule(4000, 64, 4e-3), Schedule(1800, 128, 8e-3, Muon), Schedule(3000, 128, 6e-3, Muon)
-PRINTS, SHIRTS, PSEUDO_LABELS = 20_000, 12_000, 60_000
-BLANK_SHARE = 0.12
+ROUNDS = (
+    Schedule(4000, 64, 4e-3),
+    Schedule(1200, 128, 8e-3, Muon),
+    Schedule(1700, 128, 6e-3, Muon),
+    Schedule(3000, 128, 4e-3, Muon),
+)
+PRINTS, SHIRTS, DRAWS = 20_000, 12_000, 60_000
+BLANK_SHARE = 0.12  # of the prints
 NEAR_S = 0.4  # standard deviation of the frames that label a frame; tracks swap now and then
-MIN_CERTAINTY = 0.85  # of a pseudo-label
-MAX_BLANK_CERTAINTY = 0.3  # of any number on a torso that serves as blank
-MIRRORED_SHARE = 0.3
+MIN_CERTAINTY = 0.9  # of a pseudo-label
+LEGIBLE = 0.3  # the probability of a number, above which a torso is taken to show it
+QUOTA = 12_000  # pseudo-labels, shared out among the numbers by their prior
+MIRRORED_SHARE = 0.45  # of the real torsos that are drawn
 log = logging.getLogger(__name__)
 
 
@@ -54,11 +60,7 @@ def train_numbers(
     prints, real = _prints(photos, random), None
     for number, schedule in enumerate(rounds):
         if number:
-            # Until the last round, half of the games stay unseen, to judge the reader on.
-            games = sorted({video.game for video in videos})[
-                :: 1 if number == len(rounds) - 1 else 2
-            ]
-            label = partial(_label, network, videos, games, np.random.default_rng([seed, number]))
+            label = partial(_label, network, videos, np.random.default_rng([seed, number]))
             found = cached(checkpoints / f"{number}.npz", label)
             # A mirror spoils any number that the network has missed on a blank torso.
             steps = np.where(found["labels"] == BLANK, -1, 1)
@@ -71,39 +73,46 @@ def train_numbers(
     return network
 
 
-def pseudo_labels(probabilities: np.ndarray, times_s: np.ndarray) -> np.ndarray:
-    """For each frame of a track, the number on which its neighbours agree, or BLANK."""
+def pseudo_labels(read: np.ndarray, times_s: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """For each frame of a track, the number on which it and its neighbours agree, or BLANK.
+
+    Also gives the votes for that number.
+    """
     near = np.exp(-np.square((times_s - times_s[:, None]) / NEAR_S) / 2)
-    step_s = float(np.median(np.diff(times_s))) if len(times_s) > 1 else 0
-    found = posterior(vote(probabilities, step_s, near))
-    return np.where(found.max(1) > MIN_CERTAINTY, found.argmax(1), BLANK)
+    votes = vote(read, float(np.median(np.diff(times_s))) if len(times_s) > 1 else 0, near)
+    found = posterior(votes)
+    best = np.arange(len(found)), found.argmax(1)
+    agreed = (found[best] > MIN_CERTAINTY) & (read[best] > LEGIBLE)
+    return np.where(agreed, best[1], BLANK), votes[best]
 
 
 def _label(
-    network: NumberNetwork,
-    videos: Sequence[TrackedTorsos],
-    games: list[str],
-    random: np.random.Generator,
+    network: NumberNetwork, videos: Sequence[TrackedTorsos], random: np.random.Generator
 ) -> dict[str, np.ndarray]:
-    """Draws of torsos. A player who is seen often counts only as the root of his frames."""
-    labels: list[tuple[str, int]] = []
-    run, blank = in_torch(network), list[bool]()
+    """Draws of labelled torsos, and of blank ones.
+
+    Each number keeps only its surest torsos (Zou et al., 2018). Otherwise the number that the
+    network sees in folds and stripes takes over.
+    """
+    run, parts = in_torch(network), []
     for video in videos:
-        found, certainty = np.full(len(video.tracks), BLANK), np.ones(len(video.tracks))
-        if video.game in games:
-            read = np.exp(in_batches(run, video.inputs))
-            certainty = read.max(1)
-            for own in video.tracks == np.unique(video.tracks)[:, None]:
-                found[own] = pseudo_labels(read[own], video.times_s[own])
-        labels += [(video.game, label) for label in found]
-        blank += list((found == BLANK) & (certainty < MAX_BLANK_CERTAINTY))
-    counts = Counter(labels)
-    weights = np.array([(pair[1] != BLANK) * counts[pair] ** -0.5 for pair in labels])
-    log.info("%d of %d torsos are labelled.", np.count_nonzero(weights), len(weights))
-    weights *= (1 - MIRRORED_SHARE) / (weights.sum() or 1)
-    weights += np.array(blank) * MIRRORED_SHARE / (sum(blank) or 1)
-    drawn = random.choice(len(labels), PSEUDO_LABELS, p=weights / weights.sum())
-    return {"torsos": drawn, "labels": np.array([labels[at][1] for at in drawn])}
+        read = np.exp(in_batches(run, video.inputs))
+        labels, votes = np.full(len(read), BLANK), np.zeros(len(read))
+        for own in video.tracks == np.unique(video.tracks)[:, None]:
+            labels[own], votes[own] = pseudo_labels(read[own], video.times_s[own])
+        columns = {"game": video.game, "label": labels, "votes": votes, "top": read.max(1)}
+        parts.append(pd.DataFrame(columns))
+    table = pd.concat(parts, ignore_index=True)
+    ranks = table.groupby("label").votes.rank(ascending=False)
+    kept = table[(table.label != BLANK) & (ranks <= QUOTA * PRIOR[table.label])]
+    log.info("%d of %d torsos are labelled.", len(kept), len(table))
+    # A player who is seen often counts only as the root of his frames.
+    labelled = kept.groupby(["game", "label"]).votes.transform("size") ** -0.5
+    blank = pd.Series(1.0, table.index[table.top < LEGIBLE])
+    shares = (labelled, 1 - MIRRORED_SHARE), (blank, MIRRORED_SHARE)
+    weights = pd.concat([share * part / part.sum() for part, share in shares])
+    drawn = random.choice(weights.index, DRAWS, p=weights / weights.sum())
+    return {"torsos": drawn, "labels": table.label.to_numpy()[drawn]}
 
 
 def _prints(photos: Sequence[tuple[np.ndarray, str]], random: np.random.Generator) -> Labelled:

@@ -64,7 +64,7 @@ class Samples(Dataset):
 
     def __getitem__(self, index: int) -> tuple[np.ndarray, int, int]:
         random = np.random.default_rng([self.seed, index])
-        source = self.real if self.real and index % 5 < 2 else self.prints
+        source = self.real if self.real and index % 10 < 3 else self.prints
         chosen = random.integers(len(source.labels))
         image, label, place = source.images[chosen], int(source.labels[chosen]), None
         if source is self.prints:
