@@ -25,7 +25,7 @@ MIN_SCORE = 0.15  # of a detection whose crop is read
 CROWD_FRAMES, CROWD_SCORE, MIN_CROWD = 8, 0.4, 3
 MIN_CONTRAST = 2.5  # in tone, below which the kits are too alike for full trust
 KIT_SLOPE, MAX_KIT_LOG_ODDS = 5.0, 4.0
-KIT_NEAR_S, NUMBER_NEAR_S = 0.5, 1.5  # further from the moment, the track may be another player's
+KIT_NEAR_S, NUMBER_NEAR_S = 0.5, 2.5  # further from the moment, the track may be another player's
 
 Frames = Video | Sequence[np.ndarray] | Mapping[int, np.ndarray]
 

@@ -9,7 +9,7 @@ from whodunk.basketball.identity.numbers import NUMBERS, PRIOR, posterior
 
 LIGHT, DARK = "light", "dark"
 MIN_KIT_LOG_ODDS = 1.2
-MIN_NUMBER_PROBABILITY = 0.8
+MIN_NUMBER_PROBABILITY = 0.85
 UNLISTED = 0.05  # the odds of a number that a roster lacks, against those with no roster
 
 
