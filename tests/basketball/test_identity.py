@@ -77,6 +77,16 @@ def test_kits_and_numbers_are_read(read, video, source):
     assert [each.number() for each in found] == [number for _, number in PLAYERS]
 
 
+def test_frames_that_a_scan_passed_over_cost_nothing(read):
+    seen, frames = tracks_of().seen, [picture()] * 30
+    seen.scores[np.arange(30) % 3 != 1] = 0
+    dense, sparse = (
+        read(t, people(t)[:1], 1.0, frames)[0] for t in (tracks_of(), link_tracks(seen))
+    )
+    assert sparse.kit == "light"
+    assert sparse.votes.max() == pytest.approx(dense.votes.max(), rel=0.03)
+
+
 def test_a_rival_who_takes_over_the_track_does_not_vote(read):
     tracks, swapped = tracks_of(), picture([PLAYERS[3], *PLAYERS[1:]])
     (found,) = read(tracks, people(tracks)[:1], 0.2, [picture()] * 10 + [swapped] * 20)

@@ -45,14 +45,16 @@ class IdentityReader:
         """
         people, seen = list(people), tracks.seen
         lags_s = seen.play_s - time_s * seen.speed
-        near = np.abs(lags_s) <= REACH_S
+        near = (np.abs(lags_s) <= REACH_S) & seen.scores.any(1)  # a scan passes over some frames
         followed = (tracks.scores > MIN_SCORE) & near & np.isin(range(len(tracks)), people)[:, None]
         crowd = _crowd(tracks, near & (seen.takes == seen.takes[np.abs(lags_s).argmin()]))
         rows, who = np.nonzero((followed | crowd).T)
         torsos = _torsos(tracks, rows, who, frames)
         tones, others = in_batches(self.kits, torsos), crowd[who, rows]
         sides = _sides(tones, tones[others], others.sum() / max(len(set(rows[others])), 1))
-        steps_s = np.gradient(lags_s) if len(lags_s) > 1 else np.ones(1)
+        steps_s = np.ones(len(seen))
+        if near.sum() > 1:
+            steps_s[near] = np.gradient(lags_s[near])
         readings = []
         for person in people:
             own = followed[who, rows] & (who == person)
