@@ -162,3 +162,18 @@ def test_a_video_without_a_scoreboard_is_searched_ever_more_rarely(tmp_path, mon
         assert not searches
         assert {check.judge(time_s, True).live for time_s in range(12)} == {None}
     assert len(searches) == 4
+
+
+def test_joined_clips_are_not_searched_at_every_shot(scripted, monkeypatch):
+    check, searched_s = scripted((200, runs(2, 400.5, 30, 28))), []
+    shown = LiveCheck._read
+
+    def read(self, time_s):
+        return (
+            shown(self, time_s) if searched_s and time_s < searched_s[-1] + 5 else Reading(time_s)
+        )
+
+    monkeypatch.setattr(LiveCheck, "_read", read)
+    monkeypatch.setattr(LiveCheck, "_search", lambda _, now: not searched_s.append(now.time_s))
+    verdicts = [check.judge(time_s, True).live for time_s in range(10, 130, 10)]
+    assert searched_s == [10, 20, 30, 60, 120] and False not in verdicts

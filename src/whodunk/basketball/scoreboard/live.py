@@ -26,6 +26,7 @@ COUNTDOWN_S = 240.0  # no game runs this long without a stop or a score
 PERIOD_LENGTHS_S = 300, 480, 600, 720, 1200
 SCORE_LAG_S = 9.0  # at most, from a release to the new score
 MAX_SEARCH_WAIT_S = 120.0  # between searches that find nothing
+MAX_CHANGES, COMPILATION_WAIT_S = 3, 30.0  # a new graphic at each shot is not worth a search each
 SCOUTS_S = 1800, 1200, 600, 240  # after the first shot, to find a game that has not begun
 
 
@@ -41,7 +42,7 @@ class LiveCheck:
         self._video = Video(path)
         self._boards = Scoreboards(self._video, region)
         self._search_at_s, self._search_wait_s = 0.0, 0.0
-        self._scouted = False
+        self._scouted, self._changes, self._rests_until_s = False, 0, -math.inf
         self._last_live = Reading(0)
         self._gaps: dict[float | None, tuple[Reading, Reading]] = {}  # the last one, to reuse
 
@@ -53,9 +54,15 @@ class LiveCheck:
 
     def judge(self, time_s: float, field_goal: bool) -> Verdict:
         """`field_goal` says that the shot is surely no free throw, for which the clock stands."""
+        if time_s < self._rests_until_s:
+            return Verdict(None, "the video joins clips of many games")
         earlier, now = self._read(time_s - STEP_S), self._read(time_s)
+        was_known = _shows_game(now)
         if self._search(now):
             earlier, now = self._read(time_s - STEP_S), self._read(time_s)
+        self._changes = 0 if was_known else self._changes + _shows_game(now)
+        if self._changes >= MAX_CHANGES:
+            self._rests_until_s = time_s + COMPILATION_WAIT_S * min(self._changes - 2, 4)
         running = _runs(earlier, now)
         if running and self._is_countdown(now):
             return Verdict(False, "the clock counts down to the start of play")
@@ -71,6 +78,8 @@ class LiveCheck:
 
     def points(self, time_s: float, next_shot_s: float = math.inf) -> int | None:
         """What the score rose by after a shot that was just judged: 0 to 3, or None if unclear."""
+        if time_s < self._rests_until_s:
+            return None
         before = last = self._read(time_s)
         for step in range(1, round(2 * SCORE_LAG_S / STEP_S) + 1):
             moment_s = time_s + step * STEP_S / 2
