@@ -16,7 +16,7 @@ rule list_events:
     params:
         games=lineups_of,
         sheets=game_rows("videos", "events"),
-        needs_action=not CONFIG.model,
+        needs_action=needs_action,
         footage=game_footage,
         code=code_of("list_events"),
     script:

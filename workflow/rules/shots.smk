@@ -2,6 +2,7 @@ from whodunk.grounding.events import rough_rows
 from whodunk.io.sheets.roster import Lineup
 
 SEARCHED_GAMES = set(searched_games(CONFIG, SHEETS))
+UNNAMED_GAMES = set(SHEETS.events.query("action == '' and play_id == ''").game)
 ROUGH = {
     game: sorted(zip(rows.video, rows.time_s.tolist(), rows.within_s.tolist()))
     for game, rows in rough_rows(SHEETS.events).groupby("game")
@@ -22,6 +23,11 @@ def lineups_of(wildcards):
         game: vars(ROSTER.lineup(game) if ROSTER else Lineup({}, {}))
         for game in games_of(wildcards)
     }
+
+
+def needs_action(wildcards):
+    """False wherever it changes nothing, so that setting `model` cuts no clip again."""
+    return not CONFIG.model and not UNNAMED_GAMES.isdisjoint(games_of(wildcards))
 
 
 def known_shots(wildcards):
