@@ -170,7 +170,7 @@ def test_a_rough_time_gives_the_release(game):
 
 
 def test_an_interrupt_keeps_the_rows_found_so_far(game, monkeypatch):
-    def interrupted(self, clip, seen, event_s, action):
+    def interrupted(self, clip, seen, event_s, *_):
         if event_s == 3:
             raise KeyboardInterrupt
         return Located(pd.DataFrame({"time_s": clip.times_s, "confidence": 1}), None)

@@ -23,7 +23,7 @@ SCORING = {"score_grounding", "render_table", "draw_grounding", "list_actors", "
 TRAINING = SCORING | {"train_grounding", "render_page"}
 CUES = TRAINING | {"compute_cues", "fit_inputs", "plan_runs"}
 FEATURES = CUES | {"extract_features"}
-TRACKS = FEATURES | {"track_players"}
+TRACKS = FEATURES | {"track_players", "read_shirts"}
 V1 = CHECKOUT / "tests/stored/v1"
 
 
@@ -150,7 +150,7 @@ def test_adding_a_game_recomputes_no_other(project):
 @pytest.mark.parametrize(
     ("module", "rules"),
     [
-        ("vision/tracker.py", TRACKS),
+        ("grounding/candidates.py", TRACKS),
         ("grounding/features/encoder.py", FEATURES),
         ("vision/cues.py", CUES),
         ("grounding/losses.py", TRAINING),

@@ -62,6 +62,29 @@ rule track_players:
         "../scripts/track_players.py"
 
 
+rule read_shirts:
+    input:
+        frames=R / "frames/{games}.h5",
+        candidates=R / "candidates/{games}.h5",
+        videos=game_rendered,
+    output:
+        R / "shirts/{games}.h5",
+    log:
+        R / "logs/read_shirts/{games}.log",
+    conda:
+        ENVIRONMENT
+    threads: 1
+    resources:
+        mem_mb=1500,
+        runtime=30,
+        gpu=0,
+    params:
+        footage=game_footage,
+        code=code_of("read_shirts"),
+    script:
+        "../scripts/read_shirts.py"
+
+
 rule train_detector:
     input:
         weights(TRAINING.backbone),

@@ -157,6 +157,7 @@ rule list_actors:
         features=per_game("features"),
         truth=per_game("truth"),
         gains=R / ("grounding/applied.h5" if CONFIG.model else "grounding/gains/final.h5"),
+        shirts=expand(R / "shirts/{game}.h5", game=LOGGED_GAMES),
     output:
         report(R / "predictions.csv", caption="../report/predictions.rst", category="Plays"),
     log:

@@ -4,4 +4,5 @@ from whodunk.project.jobs import job
 
 with job(snakemake):
     clips, truth = load_study(snakemake.input.features, snakemake.input.truth)
-    write_csv(list_actors(clips, truth, snakemake.input.gains), snakemake.output[0])
+    actors = list_actors(clips, truth, snakemake.input.gains, snakemake.input.shirts)
+    write_csv(actors, snakemake.output[0])

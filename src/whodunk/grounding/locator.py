@@ -2,7 +2,7 @@
 
 import importlib
 import threading
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -23,6 +23,7 @@ from whodunk.grounding.features.cues import clip_cues
 from whodunk.grounding.features.settings import FeatureSettings
 from whodunk.grounding.framefile import ClipFrames
 from whodunk.grounding.predict import predict, voted_boxes
+from whodunk.grounding.shirts import clip_scores
 from whodunk.io.modelfile import load_model
 from whodunk.io.video.read import Video
 from whodunk.sport import GENERIC
@@ -30,9 +31,13 @@ from whodunk.vision.cues import Cue
 from whodunk.vision.detection.settings import DETR, SHIPPED, DetectSettings
 from whodunk.vision.observations import Observations
 from whodunk.vision.observer import load_observer
+from whodunk.vision.tracks import Tracks
 
 if TYPE_CHECKING:
     from whodunk.grounding.scorer import Scorer
+
+# From the candidates and their log-odds [K] to what other evidence adds to those.
+Weigh = Callable[[Tracks, np.ndarray], np.ndarray]
 
 
 @dataclass(frozen=True)
@@ -87,7 +92,12 @@ class Locator:
         return seen
 
     def __call__(
-        self, clip: ClipFrames, seen: Observations, event_s: float, action: str | None = None
+        self,
+        clip: ClipFrames,
+        seen: Observations,
+        event_s: float,
+        action: str | None = None,
+        weigh: Weigh | None = None,
     ) -> Located:
         """Without `action`, the model names it. Only a model with a backbone needs the images."""
         label = None if action is None else find_action(action, self.classes)
@@ -98,6 +108,8 @@ class Locator:
         if label is None:
             votes = predict(log_odds, np.array([0]), mask[None], track).free_action
             label = int(np.bincount(votes[votes >= 0], minlength=1).argmax())
+        if weigh:
+            log_odds += weigh(found.tracks, clip_scores(log_odds[0], label, mask))[:, None]
         about = log_odds, np.array([label]), mask[None]
         chosen = predict(*about, track)
         sure = confidence(evidence(*about, boxes[None], chosen.given), model.calibration)

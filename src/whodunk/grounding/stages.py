@@ -1,5 +1,6 @@
 """The stages before and after training, from files to files. Imports no torch."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -13,6 +14,7 @@ from whodunk.grounding.features.stored import StoredClips
 from whodunk.grounding.predict import candidate_scores, predict, voted_boxes
 from whodunk.grounding.protocol import Plan, plan_runs
 from whodunk.grounding.settings import ProtocolSettings
+from whodunk.grounding.shirts import Kits, clip_scores, load_shirts
 from whodunk.grounding.targets import Truth
 from whodunk.io import store
 
@@ -59,10 +61,15 @@ def read_predictions(path: str | Path) -> dict[str, np.ndarray]:
         return {name: data[()] for name, data in file.items()}
 
 
-def list_actors(clips: StoredClips, truth: Truth, scores_path: str | Path) -> pd.DataFrame:
+def list_actors(
+    clips: StoredClips,
+    truth: Truth,
+    scores_path: str | Path,
+    shirt_files: Sequence[str | Path] = (),
+) -> pd.DataFrame:
     """A row for each frame of each clip, from the last run of a variant."""
     with store.read(scores_path, "gains") as trained:
-        about = trained["gains"][-1], clips.actions, clips.mask
+        about = _with_logs(trained["gains"][-1], clips, shirt_files), clips.actions, clips.mask
         track = store.settings_of(trained)["track"]
         chosen, boxes = predict(*about, track), voted_boxes(*about, clips.boxes, track)
         attention, signs = trained["attention"][-1], evidence(*about, clips.boxes, chosen.given)
@@ -78,6 +85,23 @@ def list_actors(clips: StoredClips, truth: Truth, scores_path: str | Path) -> pd
         "confidence": np.where(chosen.given >= 0, sure[:, None], np.nan),
     }
     return rows.assign(**{name: v.ravel().astype(float).round(3) for name, v in measures.items()})
+
+
+def _with_logs(
+    log_odds: np.ndarray, clips: StoredClips, shirt_files: Sequence[str | Path]
+) -> np.ndarray:
+    shirts, games = load_shirts(shirt_files), defaultdict[str, Kits](Kits)
+    logged = [
+        (row, shirts[row.clip], clip_scores(log_odds[n], clips.actions[n], clips.mask[n]))
+        for n, row in enumerate(clips.table.itertuples())
+        if shirts and row.clip in shirts
+    ]
+    for row, readings, scores in logged:
+        games[row.game].note(row.team, readings, scores)
+    for row, readings, scores in logged:
+        terms = games[row.game].terms(row.team, row.number, readings, scores)
+        log_odds[row.Index] += terms[:, None]
+    return log_odds
 
 
 def load_study(

@@ -5,8 +5,10 @@ from collections.abc import Iterable, Iterator, Sized
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
 import pandas as pd
 
+from whodunk.basketball.identity.reader import load_identity_reader
 from whodunk.basketball.sport import BASKETBALL
 from whodunk.core.actions import action_key
 from whodunk.core.boxes import CORNERS
@@ -14,10 +16,12 @@ from whodunk.core.progress import progress
 from whodunk.errors import UserError
 from whodunk.grounding.clips import sample_clip
 from whodunk.grounding.framefile import ClipFrames
+from whodunk.grounding.shirts import Kits
 from whodunk.io.video.read import Video
 from whodunk.locate.events import Request
 from whodunk.project.config import Config
 from whodunk.project.sports import SPORTS
+from whodunk.vision.tracks import Tracks
 
 if TYPE_CHECKING:
     from whodunk.grounding.locator import Locator
@@ -64,7 +68,7 @@ def locate_events(
     locator: "Locator", footage: Video, events: Iterable[Request]
 ) -> Iterator[pd.DataFrame]:
     """An event in a damaged stretch is left out with a warning, unless no event can be read."""
-    fault, located = None, False
+    fault, located, kits = None, False, Kits()
     for event in (
         progress(events, len(events), "events located") if isinstance(events, Sized) else events
     ):
@@ -74,17 +78,25 @@ def locate_events(
             log.warning("The event at %g s has no rows: %s", event.time_s, fault := error)
         else:
             located = True
-            yield _rows(locator, footage, event, clip)
+            yield _rows(locator, footage, event, clip, kits)
     if fault and not located:
         raise fault
     if not located:
         yield pd.DataFrame(columns=COLUMNS)
 
 
-def _rows(locator: "Locator", footage: Video, event: Request, clip: ClipFrames) -> pd.DataFrame:
+def _rows(
+    locator: "Locator", footage: Video, event: Request, clip: ClipFrames, kits: Kits
+) -> pd.DataFrame:
     told = None if event.doubt else told_action(locator, event.action)
+
+    def weigh(tracks: Tracks, scores: np.ndarray) -> np.ndarray:
+        readings = load_identity_reader()(tracks, range(len(tracks)), event.time_s, footage)
+        kits.note(event.team, readings, scores)
+        return kits.terms(event.team, event.number, readings, scores)
+
     seen = locator.watch(footage, clip)
-    boxes = locator(clip, seen, event.time_s, told).rows
+    boxes = locator(clip, seen, event.time_s, told, weigh if event.play_id else None).rows
     if (event.action or event.doubt) and not told:
         boxes["action"] = "" if event.doubt else event.action
     frames = len(set(clip.times_s))

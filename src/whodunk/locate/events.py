@@ -27,6 +27,8 @@ class Request:
     play_id: str = ""
     player: str = ""
     speed: float = 1.0
+    team: str = ""
+    number: str = ""
 
 
 def logged(video: str | Path, plays: str, action: str | None, config: Config) -> list[Request]:
@@ -36,6 +38,7 @@ def logged(video: str | Path, plays: str, action: str | None, config: Config) ->
 
     shots = load_shots(plays, settings=config.plays)
     placed = align_videos([Path(video)], shots, config.align).dropna(subset="time_s")
+    placed = placed.merge(shots[["play_id", "team", "number"]])
     if action:
         placed = placed[placed.action.map(action_key) == action_key(action)]
         for shot in placed[placed.doubt != ""].itertuples():

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 
 import numpy as np
@@ -44,6 +45,8 @@ class IdentityReader:
         of `tracks.seen`, at any size. Only rows within REACH_S are used.
         """
         people, seen = list(people), tracks.seen
+        if not people:
+            return []
         lags_s = seen.play_s - time_s * seen.speed
         near = (np.abs(lags_s) <= REACH_S) & seen.scores.any(1)  # a scan passes over some frames
         followed = (tracks.scores > MIN_SCORE) & near & np.isin(range(len(tracks)), people)[:, None]
@@ -69,6 +72,7 @@ class IdentityReader:
         return readings
 
 
+@cache
 def load_identity_reader() -> IdentityReader:
     files = (KITS_FILE, KITS_KIND), (NUMBERS_FILE, NUMBERS_KIND)
     if not has_gpu():
