@@ -85,6 +85,12 @@ def test_a_blank_video_of_any_shape_is_foreground_throughout(shape, tmp_path, ca
     assert np.isfinite(masked_bag(foreground, video, tubes[:0])["features"]).all()
 
 
+def test_too_many_frames_are_refused(scene, monkeypatch):
+    monkeypatch.setattr("whodunk.tubes.sample.MAX_FRAMES", 20)
+    with pytest.raises(UserError, match=r"pan\.mp4 has 21 frames"):
+        embedded(scene.path)
+
+
 def test_no_training_video_is_refused():
     with pytest.raises(UserError, match="no training video"):
         fit_foreground([], [])

@@ -126,7 +126,11 @@ def cases_figure(study: TubeResults, tube_files: TubeFiles) -> Figure:
             ]
             _draw(axes, chosen[:, _show_frame(axes, study, video, chosen)], CHOSEN, 2)
             title = f"{study.videos.action[video]}, IoU {fits[best]:.2f}"
-            axes.set_title(f"{TUBE_VARIANTS[variant].title}\n{title}\n{video}")
+            axes.set_title(f"{title}\n{video}")
+        label = TUBE_VARIANTS[variant].title.replace(": ", ":\n")
+        row[0].text(
+            -0.1, 0.5, label, transform=row[0].transAxes, rotation=90, ha="center", va="center"
+        )
     return figure
 
 

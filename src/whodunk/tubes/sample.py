@@ -46,12 +46,7 @@ class Sample:
 
 def sample_video(path: str | Path, settings: MethodSettings) -> Sample:
     with Video(path) as video:
-        times_s = video.frame_times()
-        if len(times_s) > MAX_FRAMES:
-            raise UserError(
-                f"{path} has {len(times_s):,} frames, past the limit of {MAX_FRAMES:,} for tube "
-                "proposals. Cut it into clips of one action each."
-            )
+        times_s = limited_times(video)
         wanted = math.ceil((len(times_s) - 1) / settings.frame_step) + 1
         if wanted > settings.max_frames:
             logger.warning(
@@ -61,6 +56,17 @@ def sample_video(path: str | Path, settings: MethodSettings) -> Sample:
         frames = spread_evenly(len(times_s), min(wanted, settings.max_frames))
         images = small_images(video, times_s[frames], settings.size_px)
         return Sample(Path(path), images, frames, times_s[frames], video.width, video.height)
+
+
+def limited_times(video: Video) -> np.ndarray:
+    """The times of its frames, unless there are too many for one action."""
+    times_s = video.frame_times()
+    if len(times_s) > MAX_FRAMES:
+        raise UserError(
+            f"{video.path} has {len(times_s):,} frames, past the limit of {MAX_FRAMES:,} for tube "
+            "proposals. Cut it into clips of one action each."
+        )
+    return times_s
 
 
 def small_images(video: Video, times_s: np.ndarray, longer_side_px: int) -> np.ndarray:

@@ -16,7 +16,7 @@ from whodunk.tubes.feature_settings import MaskedFeatures
 from whodunk.tubes.features import scaled_to_cells, spread
 from whodunk.tubes.foreground.model import FRAMES_KIND
 from whodunk.tubes.motion import local_motion, optical_flow
-from whodunk.tubes.sample import small_images
+from whodunk.tubes.sample import limited_times, small_images
 from whodunk.tubes.settings import MethodSettings
 from whodunk.vision.backbones import Backbone, load_backbone
 
@@ -30,7 +30,7 @@ def embed_frames(backbone: Backbone, video: Video, settings: MaskedFeatures) -> 
 
     `shape` is the video's frame count, width and height.
     """
-    times, flow_settings = video.frame_times(), MethodSettings()
+    times, flow_settings = limited_times(video), MethodSettings()
     looks = max(settings.frames, min(math.ceil(len(times) / WIDEST_GAP), MAX_LOOKS))
     frames = spread(np.arange(len(times)), looks)
     maps, scenes, motion = [], [], []
