@@ -9,7 +9,7 @@ import pandas as pd
 
 from whodunk.core.boxes import CORNERS, intersection
 from whodunk.errors import raise_together
-from whodunk.grounding.events import SAME_SHOT_S
+from whodunk.grounding.merging import SAME_SHOT_S
 from whodunk.io import store
 from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.box_tracks import SAME_MOMENT_S, interpolate, timed_boxes, tracks

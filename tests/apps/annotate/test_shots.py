@@ -131,3 +131,20 @@ def test_the_cut_clips_need_no_videos(court):
     assert view_of(session, "a-001")["made"] == 0
     with pytest.raises(UserError, match="does not exist"):
         session.picture("a.mp4", 1)
+
+
+def test_a_row_that_is_struck_out_leaves_its_neighbour_on_the_page_as_in_a_run(court):
+    rows = "video,time_s,action,drop\nb.mp4,1,layup,1\nb.mp4,1.3,dunk,\n"
+    (court.folder / "events.csv").write_text(rows)
+    shown = on_the_page(open_session(court))
+    assert shown == next_run(court, list_events)
+    assert shown[2:] == [["b.mp4", 1.3, "dunk", "", -1]]
+
+
+def test_two_rough_times_of_one_shot_are_one_shot_on_the_page_as_in_a_run(court):
+    placed = FOUND.iloc[[0, 0]].assign(rough_s=[0.2, 1.6])
+    write_csv(placed, court.results / "placed/b.csv")
+    (court.folder / "events.csv").write_text("video,time_s,within_s\nb.mp4,0.2,1\nb.mp4,1.6,1\n")
+    shown = on_the_page(open_session(court))
+    assert shown == next_run(court, partial(list_events, placed=placed))
+    assert shown[2:] == [["b.mp4", 1, "dunk", "", 1]]

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from whodunk.apps.annotate.shots import CELLS, Shot, nearest
+from whodunk.apps.annotate.shots import Shot, nearest
 from whodunk.errors import UserError
-from whodunk.grounding.events import SAME_SHOT_S
+from whodunk.grounding.merging import CELLS, SAME_SHOT_S
 from whodunk.io.sheets.edit import Edit, Snapshot
 
 MAX_MOVE_S = 10.0

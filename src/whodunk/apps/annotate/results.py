@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from whodunk.apps.annotate.clips import Clip, read_clips
-from whodunk.grounding.events import Row
+from whodunk.grounding.merging import Row, index_placed
 from whodunk.io.csvfile import read_csv
 from whodunk.project.config import Config
 from whodunk.project.labelling import FOUND
@@ -35,7 +35,7 @@ class Results:
         self.found: dict[str, dict[float, Row]] = defaultdict(dict)  # by video and time
         for row in self._rows(FOUND_SHOTS) if config.find_shots else ():
             self.found[row["video"]][row["time_s"]] = row
-        self.placed = {(row["video"], round(row["rough_s"], 4)): row for row in self._rows(PLACED)}
+        self.placed = index_placed(self._rows(PLACED))
         self.plays = {(row["game"], row["play_id"]): row for row in self._rows(EVENTS)}
         self.guesses = self._read_guesses()
         self.scores = {clip: rows.score.mean() for clip, rows in self.guesses.items()}

@@ -8,8 +8,8 @@ import pandas as pd
 from whodunk.core.boxes import CORNERS, iou
 from whodunk.errors import raise_together
 from whodunk.grounding.clip_settings import ClipSettings
-from whodunk.grounding.events import SAME_SHOT_S
 from whodunk.grounding.labels import actor_boxes
+from whodunk.grounding.merging import SAME_SHOT_S
 from whodunk.grounding.predict import SAME_PERSON_IOU
 from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.box_tracks import interpolate, timed_boxes, tracks

@@ -12,7 +12,7 @@ from whodunk.apps.exchange.play import Play
 from whodunk.apps.exchange.selection import Selection
 from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError
-from whodunk.grounding.events import SAME_SHOT_S
+from whodunk.grounding.merging import SAME_SHOT_S
 from whodunk.io.csvfile import read_csv
 from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.columns import DETAILS

@@ -8,7 +8,7 @@ import pandas as pd
 from whodunk.apps.exchange.play import period_name
 from whodunk.core.actions import in_order
 from whodunk.core.game_clock import clock_seconds, period_number
-from whodunk.grounding.events import SAME_SHOT_S
+from whodunk.grounding.merging import SAME_SHOT_S
 from whodunk.io.csvfile import read_csv
 from whodunk.project.sports import BUILT_IN_ACTIONS
 
