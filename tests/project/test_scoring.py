@@ -99,3 +99,10 @@ def test_a_wrong_file_is_refused(boxed, text, said):
 def test_scoring_needs_true_boxes(court):
     with pytest.raises(UserError, match="nothing to score against"):
         score(court, f"{HEADER}\na.mp4,1,5,5,20,40")
+
+
+def test_shots_of_unknown_class_are_not_taken_for_the_overall_row(boxed):
+    events = pd.read_csv(path := boxed.results / "events.csv")
+    events.assign(action=events.action.mask(events["clip"] == "a-001")).to_csv(path, index=False)
+    table = score(boxed, (boxed.folder / "boxes.csv").read_text())
+    assert table.action[table.split == "train"].tolist() == ["dunk", "unknown", "overall"]

@@ -23,6 +23,7 @@ from whodunk.project.sport_choice import settle_sport
 from whodunk.project.sports import BUILT_IN_ACTIONS
 
 COLUMNS = ["split", "action", "accuracy", "frames", "level", "repeat"]
+UNKNOWN = "unknown"  # the class of a found shot that has none
 log = logging.getLogger(__name__)
 
 
@@ -37,8 +38,9 @@ def score_file(path: str | Path, config: Config) -> pd.DataFrame:
     truth = true_boxes(sheets, clips, times_s, events)[0]
     if not (visible := ~np.isnan(truth[..., 0])).any():
         raise _no_truth(sheets)
-    classes = in_order(clips.action, BUILT_IN_ACTIONS)
-    actions = np.array([classes.index(action) for action in clips.action])
+    names = clips.action.replace("", UNKNOWN)
+    classes = in_order(names, BUILT_IN_ACTIONS)
+    actions = np.array([classes.index(name) for name in names])
     has_draws = (rows.repeat != NO_DRAW).any()
     draws = _result(config, "draws.csv") if has_draws else pd.DataFrame(columns=["clip", "repeat"])
 
@@ -69,7 +71,11 @@ def _boxed_events(sheets: Sheets, config: Config) -> pd.DataFrame:
     if found:
         listed = _result(config, "events.csv")
         if absent := found - set(listed.game):
-            log.warning("The results have no event of %s. Run the workflow again.", min(absent))
+            log.warning(
+                "The results have no event of %s, so its boxes are not scored. Add its shots to "
+                "events.csv, if need be, and run the workflow again.",
+                min(absent),
+            )
         parts.append(listed[listed.game.isin(found)])
     if not parts:
         raise _no_truth(sheets)
