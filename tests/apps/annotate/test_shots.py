@@ -13,6 +13,7 @@ from whodunk.errors import UserError
 from whodunk.grounding.events import list_events
 from whodunk.io.csvfile import write_csv
 from whodunk.io.sheets import read_sheets
+from whodunk.project.shards import write_shards
 
 FOUND = pd.DataFrame(
     {"video": "b.mp4", "time_s": [1.0, 2.5], "action": ["dunk", ""], "made": [1, 0]}
@@ -148,3 +149,10 @@ def test_two_rough_times_of_one_shot_are_one_shot_on_the_page_as_in_a_run(court)
     shown = on_the_page(open_session(court))
     assert shown == next_run(court, partial(list_events, placed=placed))
     assert shown[2:] == [["b.mp4", 1, "dunk", "", 1]]
+
+
+def test_the_files_of_a_shard_that_is_gone_are_not_read(court, monkeypatch):
+    before = on_the_page(with_source(court, monkeypatch, "found")[0])
+    write_shards(court.results, {"a": ["a"], "b": ["b"]})
+    write_csv(FOUND.assign(time_s=[0.3, 3.4]), court.results / "shots/short-000000.csv")
+    assert on_the_page(open_session(court, find_shots=True)) == before

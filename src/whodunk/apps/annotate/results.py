@@ -12,6 +12,7 @@ from whodunk.grounding.merging import Row, index_placed
 from whodunk.io.csvfile import read_csv
 from whodunk.project.config import Config
 from whodunk.project.labelling import FOUND
+from whodunk.project.shards import read_shards
 
 FRAMES, PLACED = "frames/[!.]*.h5", "placed/[!.]*.csv"
 FOUND_SHOTS, EVENTS, PREDICTIONS = f"{FOUND}/[!.]*.csv", "events.csv", "predictions.csv"
@@ -27,9 +28,7 @@ class Results:
     def __init__(self, config: Config) -> None:
         self.folder, self.stamps = config.results, stamps(config.results)
         self.clips: dict[str, list[Clip]] = defaultdict(list)  # by video
-        # A game that has moved to another shard may have left its old file behind.
-        files = sorted(self.folder.glob(FRAMES), key=lambda path: path.stat().st_mtime)
-        for clips in map(read_clips, files):
+        for clips in map(read_clips, self._files(FRAMES)):
             for video in {clip.video for clip in clips}:
                 self.clips[video] = [clip for clip in clips if clip.video == video]
         self.found: dict[str, dict[float, Row]] = defaultdict(dict)  # by video and time
@@ -45,8 +44,15 @@ class Results:
             if "confidence" in rows
         }
 
+    def _files(self, pattern: str) -> list[Path]:
+        """Without those that a game has left behind under an old name, or in another shard."""
+        shards, paths = read_shards(self.folder), self.folder.glob(pattern)
+        is_sharded = shards and pattern != EVENTS
+        current = (path for path in paths if not is_sharded or path.stem in shards)
+        return sorted(current, key=lambda path: path.stat().st_mtime)
+
     def _rows(self, pattern: str) -> Iterator[Row]:
-        for path in self.folder.glob(pattern):
+        for path in self._files(pattern):
             yield from read_csv(path).to_dict("records")
 
     def _read_guesses(self) -> dict[Clip, pd.DataFrame]:
