@@ -30,7 +30,7 @@ def test_the_sheets_say_where_events_come_from(tmp_path, rows, finds, applies):
 def test_rows_correct_a_project_that_found_its_shots_and_no_other(tmp_path):
     rows = "a.mp4,1,dunk,,\na.mp4,2,,,\n"
     unnamed, unlabelled = settled(tmp_path, rows)[2]
-    assert "row 3: `action` is empty" in unnamed
+    assert "row 3: `action` is empty" in unnamed and "find_shots: true" in unnamed
     assert "b.mp4 has no plays" in unlabelled and "find_shots: true" in unlabelled
     assert settled(tmp_path, rows, find_shots=True) == (True, True, [])
     (tmp_path / "results/shots").mkdir(parents=True)

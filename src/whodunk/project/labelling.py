@@ -43,8 +43,11 @@ def label_problems(config: Config, sheets: Sheets) -> Iterator[str]:
     says_more = (events[list(DETAILS)].astype(object).fillna("") != "").any(axis=1)
     corrects = events.game.isin(searched) | (events.game.isin(logged) & says_more)
     is_new = ~(corrects | events["drop"] | (events.within_s > 0)) & (events.play_id == "")
+    remedy = "remove the row"
+    if config.sport == "basketball" and not any(videos.plays):
+        remedy += ". If the rows correct found shots, set `find_shots: true`"
     for row in events[is_new & (events.action == "")].itertuples():
-        yield f"{sheet}, row {row.row}: `action` is empty. Name the action, or remove the row."
+        yield f"{sheet}, row {row.row}: `action` is empty. Name the action, or {remedy}."
     if sheets.incomplete - {"boxes.csv"}:
         return  # the rows that were not read may label any game
     labelled = [*events.game, *logged, *searched, *videos.game[videos.action != ""]]
