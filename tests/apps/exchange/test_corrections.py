@@ -138,3 +138,33 @@ def test_game_order(moments, order):
     events = pd.DataFrame(moments, columns=["period", "clock"]).assign(video=list("xxy"), game="z")
     later = events[:1].assign(game="a", video="w", period="1")
     assert list(in_game_order(pd.concat([events, later], ignore_index=True)).index) == [*order, 3]
+
+
+def test_a_filter_takes_every_spelling_of_a_name_and_no_part_of_a_number(court):
+    ann = {"video": "a.mp4", "play_id": "007", "player": "Ann Lee", "number": "23"}
+    write_events(court, ann, ann | {"play_id": "008", "player": "ann lee", "number": "07"})
+    for name in ("Ann Lee", "lee"):
+        assert set(exported(court, "--player", name)["clip"]) == {"a-001", "a-002"}
+    assert set(exported(court, "--number", "#7")["clip"]) == {"a-002"}
+    with pytest.raises(UserError, match="'2' fits none"):
+        exported(court, "--number", "2")
+
+
+@pytest.mark.parametrize(("boxed", "named"), [(1, ["Reds", "7", "Ann Lee"]), (2, ["", "", ""])])
+def test_a_box_on_another_person_takes_away_the_name_that_was_read(court, boxed, named):
+    shot = {"video": "b.mp4", "time_s": 1.0, "action": "dunk", "team": "light", "number": "7"}
+    found = pd.DataFrame([shot | dict(zip(CORNERS, person(1, 1.0), strict=True))])
+    write_csv(found, court.results / "shots/b.csv")
+    (court.folder / "config.yaml").write_text("data: .\nfind_shots: true\n")
+    (court.folder / "roster.csv").write_text("team,kit,number,player\nReds,light,7,Ann Lee\n")
+    (court.folder / "events.csv").unlink()
+    court.box(("b", 0, boxed))
+    assert exported(court, "--game", "b")[["team", "number", "player"]].iloc[0].tolist() == named
+    assert exported(court, "--game", "b", "--predicted").player[0] == "Ann Lee"
+
+
+def test_a_rough_event_without_a_shot_is_not_lost_in_silence(court, caplog):
+    write_csv(pd.DataFrame(columns=["video", "time_s", "rough_s"]), court.results / "placed/b.csv")
+    write_events(court, {"video": "b.mp4", "time_s": 3, "action": "dunk", "within_s": 1})
+    assert len(timeline(court, "b")) == 1
+    assert "no run has found their shot: 1" in caplog.text

@@ -1,10 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from reported import applied, report
 
 from whodunk.apps.report.plays import by_player, read_plays, timestamp
 from whodunk.grounding.events import COLUMNS
-from whodunk.io.csvfile import write_csv
+from whodunk.io.csvfile import read_csv, write_csv
 
 
 @pytest.fixture
@@ -66,3 +67,24 @@ def test_each_real_shot_counts_once_and_an_unknown_outcome_is_no_miss(plays_of):
 
 def test_times_read_as_in_a_video_player():
     assert list(map(timestamp, [3.5, 59.96, 3725.04])) == ["0:03.5", "1:00.0", "1:02:05.0"]
+
+
+def test_a_name_is_one_player_and_a_kit_is_a_team_of_one_game(plays_of):
+    read = {"team": "light", "number": "7", "source": "found"}
+    typed = [{"player": "Ann Lee", "team": "NY"}, {"player": "ann lee", "team": "ny", "game": "b"}]
+    table = by_player(plays_of(*typed, read, read | {"game": "b"}))
+    assert table.shots.to_dict() == {
+        ("Ann Lee", "NY"): 2,
+        ("#7", "light in a"): 1,
+        ("#7", "light in b"): 1,
+    }
+
+
+@pytest.mark.parametrize(("boxed", "is_named"), [(1, True), (2, False)])
+def test_a_found_shot_loses_the_number_of_the_wrong_person(court, boxed, is_named):
+    court.box(("b", 0, boxed))
+    results = applied(court)
+    events = read_csv(results.events)
+    events.loc[events["clip"] == "b-001", ["source", "number"]] = ["found", "77"]
+    write_csv(events, results.events)
+    assert ('data-player="#77"' in report(court.results, results).read_text()) == is_named

@@ -15,6 +15,7 @@ from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.box_tracks import interpolate, timed_boxes, tracks
 
 MOMENTS = 31  # of a clip at which a box is sought: enough to meet one that was drawn in one frame
+AT_RELEASE_S = np.linspace(-0.2, 0.2, 9)
 
 
 def drawn_boxes(
@@ -58,6 +59,19 @@ def _by_event(
 def _agreement(track: pd.DataFrame, times_s: np.ndarray, boxes: np.ndarray) -> float:
     own, annotated = interpolate(track, times_s)
     return float((annotated & np.isclose(own, boxes, equal_nan=True).all(1)).sum())
+
+
+def without_misread(seen: pd.DataFrame, sheets: Sheets, game: str) -> pd.DataFrame:
+    """The shot finder's rows, less any kit and number that it read from the wrong person."""
+    seen = seen.copy()
+    for video, rows in timed_boxes(sheets, game, []):
+        if not (own := seen[seen.video == video]).empty:
+            events_s = own.time_s.to_numpy()
+            boxes = actor_boxes(rows, events_s, events_s[:, None] + AT_RELEASE_S)[0]
+            is_same = (iou(boxes, own[CORNERS].to_numpy()[:, None]) > SAME_PERSON_IOU).any(1)
+            is_drawn = ~np.isnan(boxes).all((1, 2))
+            seen.loc[own.index[is_drawn & ~is_same], ["team", "number"]] = ""
+    return seen
 
 
 def corrected(frames: pd.DataFrame, drawn: pd.DataFrame) -> pd.DataFrame:

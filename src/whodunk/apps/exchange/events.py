@@ -5,6 +5,7 @@ import logging
 import numpy as np
 import pandas as pd
 
+from whodunk.apps.exchange.corrections import without_misread
 from whodunk.core.game_clock import clock_seconds, period_number
 from whodunk.grounding.events import list_events
 from whodunk.io.csvfile import read_csv
@@ -29,11 +30,15 @@ def current_events(config: Config, sheets: Sheets) -> pd.DataFrame:
         path = config.results / stage / f"{shards.get(game, game)}.csv"
         return read_csv(path) if path.exists() else None
 
+    def seen(stage: str, game: str) -> pd.DataFrame | None:
+        rows = stored(stage, game)
+        return None if rows is None else without_misread(rows, sheets, game)
+
     for game, videos in sheets.videos.groupby("game", sort=False):
         game = str(game)
         shots = stored("plays", game) if any(videos.plays) else None
-        found = stored(FOUND, game) if game in searched else None
-        known = shots, stored("align", game), found, stored("placed", game)
+        found = seen(FOUND, game) if game in searched else None
+        known = shots, stored("align", game), found, seen("placed", game)
         lineup = roster.lineup(game) if roster else None
         events = list_events(sheets, game, *known, needs_action=not config.model, lineup=lineup)
         periods = np.nan if shots is None else shots.regulation_periods.iloc[0]

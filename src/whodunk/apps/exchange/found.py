@@ -58,7 +58,7 @@ def write_found(
     write_csv(shots, shot_list_of(reel))
     if shots.empty:
         raise UserError("No shot was found, so there is no reel.")
-    lowest = shots[["confidence", "box_confidence"]].min(axis=1)  # of the shot, or of its shooter
+    lowest = shots[["confidence", "box_confidence"]].min(axis=1).where(shots.x1.notna(), 0)
     chosen = selection.by_confidence(selection.by_name(shots.assign(confidence=lowest)))
     boxes = shots[["time_s", *CORNERS]].astype(float).assign(visible=shots.x1.notna())
     plays = [

@@ -1,6 +1,7 @@
 """The model's predictions under the corrections of both sheets."""
 
 import logging
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -18,6 +19,7 @@ from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.columns import DETAILS
 from whodunk.project.config import Config
 
+UNPLACED = "no shot was found within"  # starts the reason of a rough event
 log = logging.getLogger(__name__)
 
 
@@ -29,13 +31,17 @@ class Review:
     ) -> None:
         self.paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
         self.predictions = _read_predictions(config.results, sheets)
+        if model_only:
+            sheets = replace(sheets, boxes=sheets.boxes[:0])
         events = current_events(config, sheets)
+        if count := events.reason.str.startswith(UNPLACED).sum():
+            log.warning("Rough events left out, as no run has found their shot: %d.", count)
         kept = _with_clips(in_game_order(events[events.status == "kept"]), self.predictions)
         if gone := len(set(self.predictions["clip"]) - set(kept["clip"])):
             log.info("Clips left out, as the sheets drop or no longer list them: %d.", gone)
         kept = selection.by_name(kept)
         own = events[events.game.isin(kept.game)]
-        self.drawn = {} if model_only else drawn_boxes(sheets, own, config.clips)
+        self.drawn = drawn_boxes(sheets, own, config.clips)
         kept = kept.assign(corrected=kept.index.isin(self.drawn), event_confidence=kept.confidence)
         lower = np.fmin(kept.confidence, kept["clip"].map(_box_confidence(self.predictions)))
         self.events = selection.by_confidence(kept.assign(confidence=lower.mask(kept.corrected, 1)))

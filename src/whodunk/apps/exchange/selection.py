@@ -10,6 +10,8 @@ from dataclasses import dataclass, field
 import pandas as pd
 
 from whodunk.errors import UserError
+from whodunk.io.files import safe_name
+from whodunk.io.sheets.cells import jersey, name_key
 
 MAX_NAMES_SHOWN = 10
 log = logging.getLogger(__name__)
@@ -33,7 +35,7 @@ class Selection:
         if rows.empty:
             raise UserError("There is no clip to export. results/events.csv says why.")
         meant = {
-            column: [_meant(text, column, rows[column]) for text in texts]
+            column: [name for text in texts for name in _meant(text, column, rows[column])]
             for column, texts in self.names.items()
         }
         for column, names in meant.items():
@@ -65,15 +67,19 @@ class Selection:
         return rows[~low]
 
 
-def _meant(text: str, column: str, values: pd.Series) -> str:
+def _meant(text: str, column: str, values: pd.Series) -> list[str]:
+    """Every spelling of the one name that fits. A number fits only as a whole."""
     names, key = sorted(set(values) - {""}), _key(text)
-    fitting = (
-        [name for name in names if name == text]
-        or [name for name in names if _key(name) == key]
-        or [name for name in names if key in _key(name)]
-    )
-    if len(fitting) == 1:
-        return str(fitting[0])
+    if column == "number":
+        fitting = [name for name in names if name == jersey(text)]
+    else:
+        fitting = (
+            [name for name in names if name_key(name) == name_key(text) or name == safe_name(text)]
+            or [name for name in names if _key(name) == key]
+            or [name for name in names if key in _key(name)]
+        )
+    if len(set(map(name_key, fitting))) == 1:
+        return fitting
     fault = "fits several" if fitting else "fits none"
     offered = fitting or difflib.get_close_matches(text, names) or names
     advice = f"Choose from: {', '.join(offered[:MAX_NAMES_SHOWN])}" if names else "Leave it out"

@@ -13,6 +13,7 @@ from PIL import Image
 from whodunk.apps.exchange.play import UNSURE_BELOW
 from whodunk.apps.report.pictures import close_ups, crops_round, wide_view
 from whodunk.core.boxes import CORNERS, iou
+from whodunk.grounding.predict import SAME_PERSON_IOU
 from whodunk.grounding.targets import HIT_IOU
 from whodunk.io import store
 
@@ -53,6 +54,12 @@ class Clip:
         if np.isnan(self.predicted).all():
             return "no box"
         return "unsure" if np.fmin(self.confidence, self.event_confidence) < UNSURE_BELOW else ""
+
+    @property
+    def is_mistaken(self) -> bool:
+        """Whether boxes.csv shows another person than the model's."""
+        is_same = iou(self.predicted, self.truth) > SAME_PERSON_IOU
+        return bool((self.verdicts != "").any() and not is_same.any())
 
     @property
     def standing(self) -> np.ndarray:

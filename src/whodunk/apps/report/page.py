@@ -14,7 +14,7 @@ import yaml
 
 from whodunk.apps.report import gallery, headline, paper, pictures
 from whodunk.apps.report.accuracy import Accuracy
-from whodunk.apps.report.plays import by_player, read_plays, timestamp
+from whodunk.apps.report.plays import by_player, read_plays, timestamp, without_misread
 from whodunk.apps.report.studies import clock_plots, read_study
 from whodunk.io.csvfile import read_csv
 from whodunk.io.files import write_text
@@ -85,6 +85,7 @@ def _footage(results: Results, plays: pd.DataFrame, predictions: pd.DataFrame) -
     sure = dict(zip(plays["clip"], plays.confidence, strict=True))
     predictions = predictions.assign(event_confidence=predictions["clip"].map(sure))
     cards = gallery.gallery(predictions, results.frames, results.candidates, results.truth)
+    plays = without_misread(plays, [name for name, card in cards.items() if card.clip.is_mistaken])
     accuracy = None
     if results.runs and results.plan:
         accuracy = Accuracy.read(results.runs, results.plan, predictions)

@@ -1,6 +1,7 @@
 """The run's plays in game order, why some were dropped, and shots and makes by player."""
 
 import re
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ from whodunk.core.actions import in_order
 from whodunk.core.game_clock import clock_seconds, period_number
 from whodunk.grounding.merging import SAME_SHOT_S
 from whodunk.io.csvfile import read_csv
+from whodunk.io.sheets.roster import OTHER_KIT, first_spellings
 from whodunk.project.sports import BUILT_IN_ACTIONS
 
 NUMBER = re.compile(r"\b\d+(?:[.:]\d+)*\b")
@@ -18,6 +20,11 @@ NUMBER = re.compile(r"\b\d+(?:[.:]\d+)*\b")
 def read_plays(path: str) -> pd.DataFrame:
     """results/events.csv in game order, with the words that the page shows for each play."""
     events = read_csv(path)
+    for column in ("team", "player"):
+        events[column] = first_spellings(events[column])
+    if events.game.nunique() > 1:  # the light kit of one game is another team than that of the next
+        is_kit = events.team.isin(OTHER_KIT) & (events.player == "")
+        events["team"] = events.team.mask(is_kit, events.team + " in " + events.game)
     number = ("#" + events.number).where(events.number != "", "")
     named = events.period.map(lambda text: period_name({"period": text}))
     plays = events.assign(
@@ -27,6 +34,14 @@ def read_plays(path: str) -> pd.DataFrame:
         cause=_causes(events.reason),
     )
     return _in_game_order(plays)
+
+
+def without_misread(plays: pd.DataFrame, clips: Collection[str]) -> pd.DataFrame:
+    """The finder read kit and number from the wrong person in these clips, so nobody is named."""
+    plays = plays.copy()
+    is_misread = plays["clip"].isin(clips) & (plays.source == "found")
+    plays.loc[is_misread, ["team", "player", "number", "who"]] = ""
+    return plays
 
 
 def timestamp(time_s: float) -> str:

@@ -99,7 +99,8 @@ def outcome(text: str) -> float:
 
 def jersey(text: str) -> str:
     """Text, since 0 and 00 are different players."""
-    return identifier(text.removeprefix("#").strip())
+    plain = identifier(text.lstrip("'#").strip())
+    return re.sub(r"^0(?=[1-9]$)", "", plain)
 
 
 def game_clock(text: str) -> str:

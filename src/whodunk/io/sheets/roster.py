@@ -26,7 +26,7 @@ def _kit(text: str) -> str:
 
 
 def _number(text: str) -> str:
-    number = re.sub(r"^(\d+)[.,]0+$", r"\1", cells.jersey(text.removeprefix("'")))
+    number = re.sub(r"^(\d+)[.,]0+$", r"\1", cells.jersey(text))
     if not re.fullmatch(r"\d\d?", number):
         raise ValueError("is not a shirt's number. Write one from 0 to 99, or 00, on each row")
     return number if number == "00" else str(int(number))
@@ -107,10 +107,13 @@ def read_roster(path: str | Path) -> Roster:
         raise UserError(f"{path} has players but no numbers. Put those in a column named `number`.")
     if not any(rows.kit) and not any(rows.number):
         raise UserError(f"{path} has no `kit` and no `number`. Add a row for each team or player.")
-    for column in ("team", "player"):  # each keeps its first spelling
-        keys = [cells.name_key(name.replace(".", "")) for name in rows[column]]
-        rows[column] = rows[column].groupby(keys).transform("first")
-    return Roster(rows)
+    return Roster(rows.assign(team=first_spellings(rows.team), player=first_spellings(rows.player)))
+
+
+def first_spellings(names: pd.Series) -> pd.Series:
+    """Each name as it is first spelt, where they differ only in case, separators and full stops."""
+    keys = names.map(lambda name: cells.name_key(name.replace(".", "")))
+    return names.groupby(keys).transform("first")
 
 
 def project_roster(folder: Path, games: list[str]) -> Roster | None:
