@@ -9,7 +9,8 @@ from pathlib import Path
 import av
 import numpy as np
 
-from whodunk.io.video.read import Video, _open
+from whodunk.io.video.container import open_video
+from whodunk.io.video.read import Video
 
 RATE_HZ = 48_000
 LEAD_S = 2.0  # a seek can land late, and a file may store the sound ahead of its picture
@@ -46,24 +47,19 @@ def write_sound(path: Path, parts: Iterable[np.ndarray]) -> bool:
 
 def _decode(video: Video, start_s: float) -> Iterator[tuple[float, np.ndarray]]:
     """Stereo samples with their time on the video's clock, from some moment before `start_s`."""
-    container, picture = _open(video.path)
+    container, picture = open_video(video.path)
     with container, suppress(av.FFmpegError):
         if (stream := container.streams.best("audio")) is None:
             return
         if start_s > LEAD_S:
-            tick = int((start_s - LEAD_S + video._origin_s) / video._tick_s)
-            if video._joins:
-                container.seek(video._joins.position(tick), unsupported_byte_offset=True)
-            else:
-                container.seek(tick, stream=picture)
-        packets = container.demux(stream)
-        frames = _frames(video._joins.retime(packets) if video._joins else packets)
+            video.timing.seek(container, picture, start_s - LEAD_S)
+        frames = _frames(video.timing.packets(container, stream))
         # A broadcast changes between stereo and surround sound at its breaks.
         for _, run in itertools.groupby(frames, lambda f: (f.format.name, f.layout.name, f.rate)):
             resampler = av.AudioResampler("s16", "stereo", RATE_HZ)
             for frame in itertools.chain.from_iterable(map(resampler.resample, run)):
                 if frame.time is not None:
-                    yield frame.time - video._origin_s, frame.to_ndarray().reshape(-1, 2)
+                    yield frame.time - video.timing.origin_s, frame.to_ndarray().reshape(-1, 2)
 
 
 def _frames(packets: Iterable[av.Packet]) -> Iterator[av.AudioFrame]:
