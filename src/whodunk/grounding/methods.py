@@ -12,9 +12,11 @@ from whodunk.core.boxes import CORNERS
 from whodunk.errors import UserError, raise_together
 from whodunk.grounding.labels import actor_boxes
 from whodunk.grounding.settings import ProtocolSettings
-from whodunk.io.sheets import Sheets, box_faults, cells, link_videos, resolve
+from whodunk.io.sheets import Sheets, cells
 from whodunk.io.sheets.box_tracks import interpolate, tracks
 from whodunk.io.sheets.columns import COLUMNS, Column, read_sheet
+from whodunk.io.sheets.faults import box_faults, fault_messages
+from whodunk.io.sheets.linking import link_videos, resolve
 from whodunk.io.video.read import Video
 
 NO_DRAW = -1  # the repeat of a run that has seen no drawn box, and so counts in every repeat
@@ -65,13 +67,7 @@ def read_method(path: str | Path, sheets: Sheets, protocol: ProtocolSettings) ->
             "`repeat` is empty. Give the repeat in draws.csv that this box comes from.",
         ),
     ]
-    raise_together(
-        [
-            f"{path}, row {row['row']}: {fault.format(**row)}"
-            for wrong, fault in faults
-            for row in wrong.to_dict("records")
-        ]
-    )
+    raise_together(list(fault_messages(path, faults)))
     return _timed(rows, sheets, path)
 
 

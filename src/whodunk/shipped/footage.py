@@ -8,7 +8,8 @@ import pandas as pd
 
 from whodunk.basketball.classes import SHOTS
 from whodunk.io.csvfile import read_csv
-from whodunk.io.sheets import Sheets, read_sheets, resolve
+from whodunk.io.sheets import Sheets, read_sheets
+from whodunk.io.sheets.linking import resolve
 
 
 def training_split(folder: Path) -> Sheets:

@@ -18,8 +18,8 @@ from whodunk.apps.annotate.shots import Shot, list_shots, match_clips, nearest
 from whodunk.apps.annotate.viewer import Viewer
 from whodunk.errors import UserError
 from whodunk.grounding.clip_settings import ClipSettings
-from whodunk.io.sheets import Sheets, read_sheets
-from whodunk.io.sheets.edit import Snapshot, read_content, reread_events
+from whodunk.io.sheets import Sheets, read_sheets, reread_events
+from whodunk.io.sheets.edit import Snapshot, read_content
 from whodunk.project.sports import BUILT_IN_ACTIONS
 
 

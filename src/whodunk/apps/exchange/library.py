@@ -9,7 +9,8 @@ import numpy as np
 
 from whodunk.errors import UserError
 from whodunk.io.files import safe_name
-from whodunk.io.sheets import Sheets, resolve
+from whodunk.io.sheets import Sheets
+from whodunk.io.sheets.linking import resolve
 from whodunk.io.video.read import Video
 
 

@@ -7,19 +7,17 @@ import itertools
 import math
 import os
 import shutil
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, Self
 
-from whodunk.core.actions import spellings
-from whodunk.errors import UserError, raise_together
+from whodunk.errors import UserError
 from whodunk.io.csvfile import guard
 from whodunk.io.files import atomic
-from whodunk.io.sheets import Sheets, _faults, link_videos
 from whodunk.io.sheets.cells import GROUPED
-from whodunk.io.sheets.columns import COLUMNS, read_sheet, uses_decimal_comma
+from whodunk.io.sheets.columns import COLUMNS, uses_decimal_comma
 from whodunk.io.sheets.grid import Grid, read_grid
 
 Cells = Mapping[str, Any]
@@ -145,21 +143,6 @@ def replace_content(path: Path, old: bytes | None, new: bytes | None) -> None:
             f"{path} could not be written ({error.strerror}), and is as it was. Close it in other "
             "programs, see that its folder is writable and has room, and try again."
         ) from None
-
-
-def reread_events(sheets: Sheets, actions: Sequence[str] = ()) -> Sheets:
-    """With events.csv as it is now. It is checked as ever, and a long boxes.csv is not read."""
-    path, problems = sheets.folder / "events.csv", list[str]()
-    events = read_sheet(path, problems)
-    spelt = spellings([*sheets.videos.action, *events.action], actions)
-    events = events.assign(action=events.action.map(spelt))
-    events = link_videos(events, sheets.videos, sheets.folder)
-    for _, rows, fault in _faults(replace(sheets, events=events, boxes=sheets.boxes.iloc[:0])):
-        if not rows.empty:
-            faulty = rows.to_dict("records")
-            problems += [f"{path}, row {row['row']}: {fault.format(**row)}" for row in faulty]
-    raise_together(problems)
-    return replace(sheets, events=events)
 
 
 def _padded(row: list[str], length: int) -> list[str]:
