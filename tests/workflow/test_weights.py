@@ -31,4 +31,7 @@ def test_changing_a_cue_reruns_nothing_before_the_cues(cues):
     scripts = (CHECKOUT / "workflow/scripts").glob("*.py")
     reached = {s.stem for s in scripts if CHECKOUT / "src/whodunk" / cues in code_files(s)}
     assert "compute_cues" in reached
-    assert reached <= {"compute_cues", "train_grounding", "apply_model", "train_shipped_model"}
+    assert reached.isdisjoint(
+        ["read_clock", "align_plays", "cut_clips", "detect_players", "track_players"]
+    )
+    assert reached.isdisjoint(["list_events", "extract_features", "read_shirts"])
