@@ -5,7 +5,7 @@ because the page applies them again at every save.
 """
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -66,7 +66,7 @@ def twin_index(moments: Iterable[tuple[str, float]], video: str, time_s: float) 
     return min(near)[1] if near else None
 
 
-def filled(row: Mapping[str, Any], names: Sequence[str] = CELLS) -> Row:
+def filled(row: Mapping[str, Any], names: Iterable[str] = CELLS) -> Row:
     """Those of a row's cells that are not empty."""
     return {name: cell for name in names if (cell := row.get(name, "")) != "" and pd.notna(cell)}
 

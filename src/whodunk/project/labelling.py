@@ -1,6 +1,7 @@
 """Where a project's events come from, and whether it has the labels to train on."""
 
 from collections.abc import Iterator
+from pathlib import Path
 
 from whodunk.grounding.events import rough_rows
 from whodunk.io.sheets import Sheets
@@ -29,6 +30,18 @@ def settle_labels(config: Config, sheets: Sheets) -> Config:
 def searched_games(config: Config, sheets: Sheets) -> list[str]:
     videos = sheets.videos[(sheets.videos.plays == "") & (sheets.videos.action == "")]
     return list(dict.fromkeys(videos.game)) if config.find_shots else []
+
+
+def shot_files(
+    results: Path, shard: str, is_logged: bool, is_searched: bool, is_rough: bool
+) -> dict[str, Path]:
+    """The results that `list_events` takes for a shard, by the names of its arguments."""
+    folders = {"placed": "placed"} if is_rough else {}
+    if is_logged:
+        folders |= {"shots": "plays", "aligned": "align"}
+    elif is_searched:
+        folders |= {"found": FOUND}
+    return {name: results / folder / f"{shard}.csv" for name, folder in folders.items()}
 
 
 def label_problems(config: Config, sheets: Sheets) -> Iterator[str]:

@@ -12,7 +12,7 @@ from whodunk.io.csvfile import read_csv
 from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.roster import project_roster
 from whodunk.project.config import Config
-from whodunk.project.labelling import FOUND, searched_games
+from whodunk.project.labelling import searched_games, shot_files
 from whodunk.project.shards import read_shards
 
 
@@ -26,22 +26,16 @@ def current_events(config: Config, sheets: Sheets) -> pd.DataFrame:
     searched, parts = searched_games(config, sheets), []
     roster = project_roster(sheets.folder, list(sheets.videos.game))
 
-    def stored(stage: str, game: str) -> pd.DataFrame | None:
-        path = config.results / stage / f"{shards.get(game, game)}.csv"
-        return read_csv(path) if path.exists() else None
-
-    def seen(stage: str, game: str) -> pd.DataFrame | None:
-        rows = stored(stage, game)
-        return None if rows is None else without_misread(rows, sheets, game)
-
     for game, videos in sheets.videos.groupby("game", sort=False):
         game = str(game)
-        shots = stored("plays", game) if any(videos.plays) else None
-        found = seen(FOUND, game) if game in searched else None
-        known = shots, stored("align", game), found, seen("placed", game)
+        shard, is_logged = shards.get(game, game), any(videos.plays)
+        files = shot_files(config.results, shard, is_logged, game in searched, is_rough=True)
+        known = {name: read_csv(path) for name, path in files.items() if path.exists()}
+        for name in known.keys() & {"found", "placed"}:
+            known[name] = without_misread(known[name], sheets, game)
         lineup = roster.lineup(game) if roster else None
-        events = list_events(sheets, game, *known, needs_action=not config.model, lineup=lineup)
-        periods = np.nan if shots is None else shots.regulation_periods.iloc[0]
+        events = list_events(sheets, game, **known, needs_action=not config.model, lineup=lineup)
+        periods = known["shots"].regulation_periods.iloc[0] if "shots" in known else np.nan
         parts.append(events.assign(regulation_periods=periods))
     return pd.concat(parts, ignore_index=True)
 

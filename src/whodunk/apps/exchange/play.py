@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from whodunk.grounding.merging import filled
 from whodunk.io.sheets.columns import DETAILS
 
 UNSURE_BELOW = 0.5
@@ -33,7 +34,7 @@ class Play:
 
 def details_of(row: Mapping[Any, Any]) -> dict[str, str]:
     """Those that are known, as text. `made` is "made" or "missed"."""
-    known = {name: row[name] for name in DETAILS if pd.notna(row.get(name)) and row[name] != ""}
+    known = filled(row, DETAILS)
     outcome = {"made": "made" if known["made"] else "missed"} if "made" in known else {}
     return {name: str(value) for name, value in known.items()} | outcome
 
