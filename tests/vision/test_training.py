@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 import timm
 import torch
@@ -10,6 +11,7 @@ from safetensors.torch import save_file
 from whodunk.core.boxes import iou
 from whodunk.errors import UserError
 from whodunk.io.modelfile import save_model
+from whodunk.io.table import Table
 from whodunk.vision.detection.detector import Detections
 from whodunk.vision.detection.kinds import BALL, BASKET, KINDS, PLAYER, REFEREE
 from whodunk.vision.detection.load import load_detector
@@ -20,7 +22,7 @@ from whodunk.vision.detection.training.example import Example, rows_of
 from whodunk.vision.detection.training.labels import Labelled
 from whodunk.vision.detection.training.loss import dense_loss
 from whodunk.vision.detection.training.pseudo_labels import People, complete
-from whodunk.vision.detection.training.score import score
+from whodunk.vision.detection.training.score import score, with_best_detectors
 from whodunk.vision.detection.training.train_rcnn import train_rcnn
 
 BOX = [400, 200, 460, 340]
@@ -133,3 +135,8 @@ def test_a_wrong_model_file_is_refused(tmp_path, kind, backbone, message):
     save_model(tmp_path / "m.safetensors", kind, {"w": np.zeros(1)}, {"rcnn_backbone": backbone})
     with pytest.raises(UserError, match=message):
         load_detector(DetectSettings(model=str(tmp_path / "m.safetensors")))
+
+
+def test_the_best_detector_has_the_most_players_and_the_fewest_referees():
+    frame = pd.DataFrame({"AP": [0.9, 0.8], "referees in 12": [0.3, 0.2], "basket": [1.0, 1.0]})
+    assert with_best_detectors(Table(frame, "")).best == [[0, 0], [1, 1]]

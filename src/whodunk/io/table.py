@@ -29,12 +29,12 @@ class Table:
     sections: list[int] = field(default_factory=list)  # the rows that have a rule above them
 
     def with_best(self, rivals: Iterable[Any], lowest: bool = False) -> Self:
-        """Mark the best cell of each set of rivals, as printed, unless all of them tie.
+        """Also mark the best cell of each set of rivals, as printed, unless all of them tie.
 
         A set is a NumPy index into the frame, such as `np.s_[0, :]` for the first row.
         """
         printed = self.cells.apply(pd.to_numeric, errors="coerce").to_numpy(float)
-        places, best = np.moveaxis(np.indices(printed.shape), 0, -1), set()
+        places, best = np.moveaxis(np.indices(printed.shape), 0, -1), set(map(tuple, self.best))
         for cells in rivals:
             values = printed[cells] * (-1 if lowest else 1)
             if len(known := np.unique(values[~np.isnan(values)])) > 1:

@@ -34,12 +34,20 @@ def compare_detectors(
         rows[title] = score(found, pictures, settings.candidates)
     players = sum((picture.kinds == PLAYER).sum() for picture in pictures)
     frame = pd.DataFrame(rows).T.rename_axis("detector")
-    return Table(
+    table = Table(
         frame,
         f"Detectors at a height of {settings.height}. A hit has IoU above {HIT_IOU}.",
         {"data": data, "frames": len(pictures), "players": players},
         ["n/a: the labels have none of that kind."] if frame.isna().any(axis=None) else [],
     )
+    return with_best_detectors(table)
+
+
+def with_best_detectors(table: Table) -> Table:
+    """Referees take the places of players, so there the fewest is best."""
+    for column, name in enumerate(table.frame):
+        table = table.with_best([np.s_[:, column]], lowest=str(name).startswith("referees"))
+    return table
 
 
 def score(found: Sequence[Detections], pictures: Sequence[Labelled], most: int) -> dict[str, float]:
