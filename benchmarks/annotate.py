@@ -47,7 +47,7 @@ def prepare(folder, results):
     answers = pd.read_csv(PLAYS / "answers/releases.csv").dropna(subset="playback_speed")
     speeds = dict(zip(f"{PLAYS}/timed/../" + answers.video, answers.playback_speed, strict=True))
     sheets = read_sheets(folder)
-    paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+    paths = sheets.paths
     for game in set(sheets.videos.game):
         frames, found = (results / f"{stage}/{game}.h5" for stage in ("frames", "detections"))
         events = list_events(sheets, game)

@@ -23,7 +23,7 @@ def middle_s(path: str) -> float:
 
 def main(folder: Path) -> None:
     sheets = read_sheets(REAL_DATA / "ucf-sports")
-    paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+    paths = sheets.paths
     videos = sheets.videos.assign(video=sheets.videos.path, game=sheets.videos.split)
     events = videos.assign(time_s=videos.path.map(middle_s))
     boxes = sheets.boxes.assign(video=sheets.boxes.video.map(paths))

@@ -84,7 +84,7 @@ class Court:
             frames, clips = self.results / f"frames/{game}.h5", self.results / "clips" / game
             for file in clips.glob("*"):
                 file.unlink()
-            paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+            paths = sheets.paths
             cut_clips(listed[-1], paths, ClipSettings(), clips, frames)
             self.detect(game)
         write_csv(pd.concat(listed), self.results / "events.csv")

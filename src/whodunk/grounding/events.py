@@ -41,9 +41,7 @@ def list_events(
     videos = sheets.videos[sheets.videos.game == game]
     given = sheets.events[sheets.events.game == game]
     sheet = sheets.folder / "events.csv"
-    raise_together(
-        list(late_events(given, dict(zip(videos.video, videos.path, strict=True)), sheet))
-    )
+    raise_together(list(late_events(given, sheets.paths, sheet)))
     if shots is not None:
         raise_together(list(unknown_plays(given, shots, sheet)))
     merged = merge_events(

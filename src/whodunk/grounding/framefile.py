@@ -1,4 +1,4 @@
-"""The sampled frames of a game's clips, as JPEG inside HDF5: readable without ffmpeg."""
+"""The sampled frames of a shard's clips, as JPEG inside HDF5: readable without ffmpeg."""
 
 from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor

@@ -110,7 +110,7 @@ def _also_from_here(rows: pd.DataFrame, sheets: Sheets) -> pd.DataFrame:
 
 
 def _timed(rows: pd.DataFrame, sheets: Sheets, path: Path) -> pd.DataFrame:
-    paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+    paths = sheets.paths
     for name, numbered in rows[rows.time_s.isna()].groupby("video"):
         with Video(paths[name]) as video:
             times_s = dict(enumerate(video.frame_times()))

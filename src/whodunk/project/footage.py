@@ -15,7 +15,7 @@ HOUR_S = 3600
 
 
 def footage_problems(config: Config, sheets: Sheets) -> list[str]:
-    paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+    paths = sheets.paths
     with Survey(config.results / ".footage", paths) as survey:
         return [
             *_lost_hours(sheets, survey),

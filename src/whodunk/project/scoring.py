@@ -85,7 +85,7 @@ def _boxed_events(sheets: Sheets, config: Config) -> pd.DataFrame:
 
 def _sampled_times(clips: pd.DataFrame, sheets: Sheets, config: Config) -> np.ndarray:
     """[clips, T]: the times of the frames that cutting samples, with none of them decoded."""
-    paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+    paths = sheets.paths
     times_s = np.empty((len(clips), config.clips.frames))
     for name, own in clips.groupby("video"):
         with Video(paths[name]) as video:

@@ -109,7 +109,7 @@ def train_shipped_detector(
 
 
 def _boxed_frames(sheets: Sheets) -> Iterator[Example]:
-    paths, problems = dict(zip(sheets.videos.video, sheets.videos.path, strict=True)), list[str]()
+    paths, problems = sheets.paths, list[str]()
     for game in sheets.boxes.game.unique():
         for name, rows in timed_boxes(sheets, game, problems):
             raise_together(problems)

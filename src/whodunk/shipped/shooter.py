@@ -72,7 +72,7 @@ def _prepare(sheets: Sheets, game: str, detect: DetectSettings, folder: Path) ->
     )
     events = list_events(sheets, game)
     if not detections.exists():
-        paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+        paths = sheets.paths
         with TemporaryDirectory() as unwanted:
             cut_clips(events, paths, ClipSettings(), Path(unwanted, "clips"), frames)
         detect_clips(frames, paths, detect, detections)

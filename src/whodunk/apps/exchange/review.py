@@ -29,7 +29,7 @@ class Review:
     def __init__(
         self, config: Config, sheets: Sheets, selection: Selection, model_only: bool
     ) -> None:
-        self.paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+        self.paths = sheets.paths
         self.predictions = _read_predictions(config.results, sheets)
         if model_only:
             sheets = replace(sheets, boxes=sheets.boxes[:0])

@@ -34,6 +34,11 @@ class Sheets:
     boxes: pd.DataFrame  # video, game, time_s, frame, x1, y1, x2, y2, visible, actor
     incomplete: frozenset[str] = frozenset()  # the sheets with rows that could not be read
 
+    @property
+    def paths(self) -> dict[str, str]:
+        """Each video's absolute path, by its name in videos.csv."""
+        return dict(zip(self.videos.video, self.videos.path, strict=True))
+
 
 def read_sheets(folder: str | Path, actions: Sequence[str] = ()) -> Sheets:
     """Names that match one of `actions` get its spelling."""

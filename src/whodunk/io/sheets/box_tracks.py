@@ -19,7 +19,7 @@ def timed_boxes(
     sheets: Sheets, game: str, problems: list[str]
 ) -> Iterator[tuple[str, pd.DataFrame]]:
     """The boxes of each of a game's videos, all with `time_s`, checked against that video."""
-    paths = dict(zip(sheets.videos.video, sheets.videos.path, strict=True))
+    paths = sheets.paths
     for name, rows in sheets.boxes[sheets.boxes.game == game].groupby("video"):
         with Video(paths[name]) as video:
             if rows.time_s.isna().any():
