@@ -3,7 +3,7 @@ TARGETS += expand(R / "figures/clock/{game}.png", game=LOGGED_GAMES)
 
 rule read_clock:
     input:
-        game_rendered,
+        job_rendered,
     output:
         R / "clock/{game}.csv",
     log:
@@ -16,7 +16,7 @@ rule read_clock:
         runtime=60,
         gpu=0,
     params:
-        footage=game_footage,
+        footage=job_footage,
         scoreboard=CONFIG.align.scoreboard,
         code=code_of("read_clock"),
     script:
@@ -25,7 +25,7 @@ rule read_clock:
 
 rule align_plays:
     input:
-        videos=game_rendered,
+        videos=job_rendered,
         clock=R / "clock/{game}.csv",
         shots=R / "plays/{game}.csv",
     output:
@@ -41,7 +41,7 @@ rule align_plays:
         runtime=60,
         gpu=0,
     params:
-        footage=game_footage,
+        footage=job_footage,
         min_confidence=CONFIG.align.min_confidence,
         code=code_of("align_plays"),
     script:

@@ -1,7 +1,7 @@
 rule list_events:
     input:
         unpack(known_shots),
-        videos=game_rendered,
+        videos=job_rendered,
     output:
         R / "events/{games}.csv",
     log:
@@ -15,9 +15,9 @@ rule list_events:
         gpu=0,
     params:
         games=lineups_of,
-        sheets=game_rows("videos", "events"),
+        sheets=job_rows("videos", "events"),
         needs_action=needs_action,
-        footage=game_footage,
+        footage=job_footage,
         code=code_of("list_events"),
     script:
         "../scripts/list_events.py"
@@ -26,7 +26,7 @@ rule list_events:
 rule cut_clips:
     input:
         events=R / "events/{games}.csv",
-        videos=game_rendered,
+        videos=job_rendered,
     output:
         clips=directory(R / "clips/{games}"),
         frames=R / "frames/{games}.h5",
@@ -40,7 +40,7 @@ rule cut_clips:
         runtime=60,
         gpu=0,
     params:
-        footage=game_footage,
+        footage=job_footage,
         settings=settings(CONFIG.clips),
         code=code_of("cut_clips"),
     script:
@@ -51,7 +51,7 @@ rule label_frames:
     input:
         frames=R / "frames/{games}.h5",
         events=R / "events/{games}.csv",
-        videos=game_rendered,
+        videos=job_rendered,
     output:
         R / "truth/{games}.h5",
     log:
@@ -64,8 +64,8 @@ rule label_frames:
         runtime=10,
         gpu=0,
     params:
-        sheets=game_rows("videos", "boxes"),
-        footage=game_footage,
+        sheets=job_rows("videos", "boxes"),
+        footage=job_footage,
         code=code_of("label_frames"),
     script:
         "../scripts/label_frames.py"
@@ -74,7 +74,7 @@ rule label_frames:
 # Every play, kept or dropped, with the reason.
 rule gather_events:
     input:
-        per_game("events", "csv"),
+        shard_files("events", "csv"),
     output:
         report(R / "events.csv", caption="../report/events.rst", category="Plays"),
     log:

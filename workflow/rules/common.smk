@@ -101,7 +101,7 @@ def settings(section):
     return section.model_dump(mode="json")
 
 
-def per_game(stage, kind="h5"):
+def shard_files(stage, kind="h5"):
     return [f"{R}/{stage}/{shard}.{kind}" for shard in SHARDS]
 
 

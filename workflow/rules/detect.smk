@@ -19,7 +19,7 @@ DETECTORS = {study: detector_files(each.detect.model) for study, each in STUDIES
 rule detect_players:
     input:
         frames=R / "frames/{games}.h5",
-        videos=game_rendered,
+        videos=job_rendered,
         weights=lambda wildcards: DETECTORS[wildcards.study][0],
     output:
         R / "{study}detections/{games}.h5",
@@ -33,7 +33,7 @@ rule detect_players:
         runtime=120,
         gpu=1,
     params:
-        footage=game_footage,
+        footage=job_footage,
         detect=settings_of("detect"),
         model=lambda wildcards: DETECTORS[wildcards.study][1](wildcards),
         code=code_of("detect_players"),
@@ -66,7 +66,7 @@ rule read_shirts:
     input:
         frames=R / "frames/{games}.h5",
         candidates=R / "candidates/{games}.h5",
-        videos=game_rendered,
+        videos=job_rendered,
     output:
         R / "shirts/{games}.h5",
     log:
@@ -79,7 +79,7 @@ rule read_shirts:
         runtime=30,
         gpu=0,
     params:
-        footage=game_footage,
+        footage=job_footage,
         code=code_of("read_shirts"),
     script:
         "../scripts/read_shirts.py"

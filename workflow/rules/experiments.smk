@@ -7,7 +7,7 @@ if GAMES and CONFIG.experiments and not CONFIG.model:
 def compared_files(wildcards):
     files = {"plans": [f"{R}/{study}grounding/plan.json" for study in STUDIES.named.values()]}
     for number, study in enumerate(STUDIES.named.values()):
-        files[f"features_{number}"] = per_game(STUDIES.stage(study, "features"))
+        files[f"features_{number}"] = shard_files(STUDIES.stage(study, "features"))
         files[f"gains_{number}"] = [f"{R}/{study}grounding/gains/{v}.h5" for v in CONFIG.compare]
     return files
 
@@ -15,7 +15,7 @@ def compared_files(wildcards):
 rule compare_experiments:
     input:
         unpack(compared_files),
-        truth=per_game("truth"),
+        truth=shard_files("truth"),
     output:
         R / "scores/experiments.json",
     log:

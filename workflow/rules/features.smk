@@ -5,7 +5,7 @@ BACKBONES = {
 
 
 def study_features(wildcards):
-    return per_game(STUDIES.stage(wildcards.study, "features"))
+    return shard_files(STUDIES.stage(wildcards.study, "features"))
 
 
 rule extract_features:

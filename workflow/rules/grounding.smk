@@ -21,7 +21,7 @@ def if_finetuned(value, otherwise):
 
 
 def finetuning_inputs(wildcards):
-    needs = {"frames": per_game("frames"), "weights": BACKBONES[wildcards.study]}
+    needs = {"frames": shard_files("frames"), "weights": BACKBONES[wildcards.study]}
     return if_finetuned(needs, dict.fromkeys(needs, []))(wildcards)
 
 
@@ -38,7 +38,7 @@ def method_files(wildcards):
 rule plan_runs:
     input:
         features=study_features,
-        truth=per_game("truth"),
+        truth=shard_files("truth"),
         events=R / "events.csv",
     output:
         plan=R / "{study}grounding/plan.json",
@@ -110,7 +110,7 @@ rule train_grounding:
 
 rule apply_model:
     input:
-        features=per_game("features"),
+        features=shard_files("features"),
         model=CONFIG.model or [],
     output:
         R / "grounding/applied.h5",
@@ -154,8 +154,8 @@ rule predict_actors:
 # The final model's box in every frame of every clip.
 rule list_actors:
     input:
-        features=per_game("features"),
-        truth=per_game("truth"),
+        features=shard_files("features"),
+        truth=shard_files("truth"),
         gains=R / ("grounding/applied.h5" if CONFIG.model else "grounding/gains/final.h5"),
         shirts=expand(R / "shirts/{game}.h5", game=LOGGED_GAMES),
     output:
@@ -178,7 +178,7 @@ rule list_actors:
 rule score_grounding:
     input:
         features=study_features,
-        truth=per_game("truth"),
+        truth=shard_files("truth"),
         plan=R / "{study}grounding/plan.json",
         predictions=expand(R / "{{study}}grounding/predictions/{variant}.h5", variant=STUDIED),
         methods=list(CONFIG.methods.values()),
@@ -209,11 +209,11 @@ rule score_grounding:
 
 rule draw_grounding:
     input:
-        features=per_game("features"),
-        truth=per_game("truth"),
+        features=shard_files("features"),
+        truth=shard_files("truth"),
         plan=R / "grounding/plan.json",
         predictions=expand(R / "grounding/predictions/{variant}.h5", variant=STUDIED),
-        frames=per_game("frames"),
+        frames=shard_files("frames"),
     output:
         **{name: report(path, category="Figures") for name, path in GROUNDING_FIGURES.items()},
         pdf=[Path(path).with_suffix(".pdf") for path in GROUNDING_FIGURES.values()],

@@ -15,9 +15,9 @@ rule render_page:
         figures=[path for path in MADE if path.suffix == ".png"],
         events=R / "events.csv" if R / "events.csv" in MADE else [],
         predictions=R / "predictions.csv" if HAS_PREDICTIONS else [],
-        frames=per_game("frames") if HAS_PREDICTIONS else [],
-        candidates=per_game("candidates") if HAS_PREDICTIONS else [],
-        truth=per_game("truth") if HAS_PREDICTIONS else [],
+        frames=shard_files("frames") if HAS_PREDICTIONS else [],
+        candidates=shard_files("candidates") if HAS_PREDICTIONS else [],
+        truth=shard_files("truth") if HAS_PREDICTIONS else [],
         runs=R / "scores/runs.csv" if HAS_RUNS else [],
         plan=R / "grounding/plan.json" if HAS_RUNS else [],
     output:

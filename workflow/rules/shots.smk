@@ -1,5 +1,6 @@
 from whodunk.grounding.events import rough_rows
 from whodunk.io.sheets.roster import Lineup
+from whodunk.project.labelling import shot_files
 
 SEARCHED_GAMES = set(searched_games(CONFIG, SHEETS))
 UNNAMED_GAMES = set(SHEETS.events.query("action == '' and play_id == ''").game)
@@ -32,16 +33,18 @@ def needs_action(wildcards):
 
 def known_shots(wildcards):
     """What the log and the shot finder say of a shard."""
-    name = f"{wildcards.games}.csv"
-    inputs = {"placed": f"{R}/placed/{name}"} if rough_times(wildcards) else {}
-    if wildcards.games in LOGGED_GAMES:
-        return inputs | {"shots": f"{R}/plays/{name}", "aligned": f"{R}/align/{name}"}
-    return inputs | ({"found": f"{R}/shots/{name}"} if searched_videos(wildcards) else {})
+    return shot_files(
+        R,
+        wildcards.games,
+        is_logged=wildcards.games in LOGGED_GAMES,
+        is_searched=bool(searched_videos(wildcards)),
+        is_rough=bool(rough_times(wildcards)),
+    )
 
 
 rule find_shots:
     input:
-        game_rendered,
+        job_rendered,
     output:
         R / "shots/{games}.csv",
     log:
@@ -54,7 +57,7 @@ rule find_shots:
         runtime=240,
         gpu=1,
     params:
-        footage=game_footage,
+        footage=job_footage,
         videos=searched_videos,
         scoreboard=CONFIG.align.scoreboard,
         code=code_of("find_shots"),
@@ -64,7 +67,7 @@ rule find_shots:
 
 rule place_events:
     input:
-        game_rendered,
+        job_rendered,
     output:
         R / "placed/{games}.csv",
     log:
@@ -77,7 +80,7 @@ rule place_events:
         runtime=240,
         gpu=1,
     params:
-        footage=game_footage,
+        footage=job_footage,
         times=rough_times,
         code=code_of("place_events"),
     script:

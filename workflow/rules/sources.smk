@@ -55,7 +55,7 @@ DATA_NAME = Digested(
     "synthetic" if DEMO else CONFIG.name or SHEETS.folder.resolve().name,
 )
 EXCERPTS = Excerpts(SHEETS)
-VIDEO_PATHS = dict(zip(SHEETS.videos.video, SHEETS.videos.path))
+VIDEO_PATHS = SHEETS.paths
 
 
 def footage_of(videos):
@@ -75,18 +75,18 @@ FOOTAGE = {
 }
 
 
-def game_footage(wildcards):
-    """Of a game or a shard."""
+def job_footage(wildcards):
+    """The videos of the job's game or shard."""
     return FOOTAGE[wildcards.get("games") or wildcards.game]
 
 
-def game_rendered(wildcards):
-    return rendered(game_footage(wildcards))
+def job_rendered(wildcards):
+    return rendered(job_footage(wildcards))
 
 
-def game_rows(*sheets):
-    """A game's own rows of these sheets, and no others."""
-    return lambda wildcards: EXCERPTS.of(game_footage(wildcards), *sheets)
+def job_rows(*sheets):
+    """The rows of these sheets that are of the job's own videos."""
+    return lambda wildcards: EXCERPTS.of(job_footage(wildcards), *sheets)
 
 
 def plays_of(source):
