@@ -45,9 +45,9 @@ def follow(tracks: Tracks | None, known: pd.DataFrame, times_s: np.ndarray) -> n
     given, is_given = interpolate(known, times_s)
     boxes, shown = np.full_like(given, np.nan), known[known.visible]
     if tracks:
-        for way, end_s in ((-1, shown.time_s.min()), (1, shown.time_s.max())):
-            beyond = way * (times_s - end_s) >= 0
-            boxes[beyond] = _continued(tracks, shown, end_s, way, times_s[beyond])
+        for direction, end_s in ((-1, shown.time_s.min()), (1, shown.time_s.max())):
+            beyond = direction * (times_s - end_s) >= 0
+            boxes[beyond] = _continued(tracks, shown, end_s, direction, times_s[beyond])
     boxes[is_given] = given[is_given]
     step_s = np.diff(times_s).max(initial=1e-3) * (tracks.seen.speed if tracks else 1)
     # The smoothing fades out towards the known boxes, which stay exactly as they are.
@@ -57,18 +57,18 @@ def follow(tracks: Tracks | None, known: pd.DataFrame, times_s: np.ndarray) -> n
 
 
 def _continued(
-    tracks: Tracks, shown: pd.DataFrame, end_s: float, way: int, times_s: np.ndarray
+    tracks: Tracks, shown: pd.DataFrame, end_s: float, direction: int, times_s: np.ndarray
 ) -> np.ndarray:
-    """Boxes at `times_s`, which lie after the last known box if `way` is 1, and else before all."""
+    """Boxes at `times_s`, after the last known box if `direction` is 1, or before the first."""
     boxes = np.full((len(times_s), 4), np.nan)
     seen, known_s, known = tracks.seen, shown.time_s.to_numpy(), shown[CORNERS].to_numpy()
-    # Each track's first and last sighting, on a clock that runs `way`.
-    clock_s = np.where(tracks.scores > 0, way * seen.times_s, np.nan)
+    # Each track's first and last sighting, on a clock that runs in that direction.
+    clock_s = np.where(tracks.scores > 0, direction * seen.times_s, np.nan)
     begins_s, ends_s = np.nanmin(clock_s, 1), np.nanmax(clock_s, 1)
     at_known, present = tracks.at(known_s)
     margin_s = MAX_OVERLAP_S / seen.speed
-    present &= (way * known_s[:, None] > begins_s - margin_s) & (
-        way * known_s[:, None] < ends_s + margin_s
+    present &= (direction * known_s[:, None] > begins_s - margin_s) & (
+        direction * known_s[:, None] < ends_s + margin_s
     )
     weights = np.exp(-np.abs(known_s - end_s) * seen.speed / MEMORY_S)
     fits = weights @ (iou(at_known, known[:, None]) * present) / weights.sum()
@@ -76,35 +76,40 @@ def _continued(
         return boxes
 
     everyone, in_take = tracks.at(times_s)
-    now_s, frame_s = way * times_s, np.diff(seen.times_s).max(initial=0)
+    now_s, frame_s = direction * times_s, np.diff(seen.times_s).max(initial=0)
     person, edge = int(fits.argmax()), np.abs(known_s - end_s).argmin()
-    since_s, offset = way * end_s, known[edge] - at_known[edge, person]
+    since_s, offset = direction * end_s, known[edge] - at_known[edge, person]
     kit = tracks.colours[person]  # his first, or it would drift through a tangle to another team
     while True:
         # A box starts where the one before it was, and glides onto its own track.
         fading = np.exp(-np.maximum(now_s - since_s, 0) * seen.speed / MEMORY_S)[:, None]
         own = (now_s >= since_s) & (now_s <= ends_s[person] + frame_s) & in_take[:, person]
         boxes[own] = (everyone[:, person] + fading * offset)[own]
-        heir = _heir(tracks, person, kit, begins_s, ends_s, way)
-        if heir is None:
+        successor = _successor(tracks, person, kit, begins_s, ends_s, direction)
+        if successor is None:
             return boxes
-        lost_s, since_s = ends_s[person], max(begins_s[heir], ends_s[person])
+        lost_s, since_s = ends_s[person], max(begins_s[successor], ends_s[person])
         hidden = (now_s > lost_s) & (now_s < since_s)
         share = (now_s[hidden, None] - lost_s) / max(since_s - lost_s, 1e-9)
-        boxes[hidden] = (1 - share) * everyone[hidden, person] + share * everyone[hidden, heir]
-        meeting = tracks.at(np.array([way * since_s]))[0][0]
-        offset = (meeting[person] - meeting[heir]) * (since_s == lost_s)
-        person = heir
+        boxes[hidden] = (1 - share) * everyone[hidden, person] + share * everyone[hidden, successor]
+        meeting = tracks.at(np.array([direction * since_s]))[0][0]
+        offset = (meeting[person] - meeting[successor]) * (since_s == lost_s)
+        person = successor
 
 
-def _heir(
-    tracks: Tracks, person: int, kit: np.ndarray, begins_s: np.ndarray, ends_s: np.ndarray, way: int
+def _successor(
+    tracks: Tracks,
+    person: int,
+    kit: np.ndarray,
+    begins_s: np.ndarray,
+    ends_s: np.ndarray,
+    direction: int,
 ) -> int | None:
     """The track in which a person goes on after his own has ended."""
     seen = tracks.seen
     lost_s = (begins_s - ends_s[person]) * seen.speed
     meetings_s = np.maximum(begins_s, ends_s[person])
-    rows = np.abs(way * seen.times_s - meetings_s[:, None]).argmin(1)
+    rows = np.abs(direction * seen.times_s - meetings_s[:, None]).argmin(1)
     own, theirs = tracks.boxes[person, rows], tracks.boxes[np.arange(len(tracks)), rows]
     heights = np.maximum(sizes(own)[:, 1], 1)
     distances = np.linalg.norm(centres(theirs) - centres(own), axis=1) / heights

@@ -9,7 +9,7 @@ from whodunk.basketball.identity.numbers import NUMBERS, PRIOR, posterior
 from whodunk.basketball.identity.reading import DARK, LIGHT, Reading
 
 # How often a reading is of someone else, or the log is wrong. That bounds each term.
-KIT_DOUBT, NUMBER_DOUBT = 0.1, 0.15
+KIT_ERROR, NUMBER_ERROR = 0.1, 0.15
 WEIGHT = 0.7  # readings are least reliable in the tangles where the choice is close
 MIN_TEAM_LOG_ODDS = 3.0
 
@@ -22,7 +22,7 @@ def shooter_log_odds(readings: Sequence[Reading], number: str, kit: str) -> np.n
     if number in NUMBERS:
         at = NUMBERS.index(number)
         ratios = np.array([posterior(reading.votes)[at] for reading in readings]) / PRIOR[at]
-        terms += np.log(NUMBER_DOUBT + (1 - NUMBER_DOUBT) * ratios)
+        terms += np.log(NUMBER_ERROR + (1 - NUMBER_ERROR) * ratios)
     return WEIGHT * terms
 
 
@@ -42,4 +42,4 @@ def team_kits(teams: Sequence[str], readings: Sequence[Reading]) -> dict[str, st
 
 def _kit_log_ratios(readings: Sequence[Reading], kit: str) -> np.ndarray:
     wears = expit({LIGHT: 1, DARK: -1}[kit] * np.array([reading.light for reading in readings]))
-    return np.asarray(np.log(KIT_DOUBT + (1 - KIT_DOUBT) * 2 * wears))
+    return np.asarray(np.log(KIT_ERROR + (1 - KIT_ERROR) * 2 * wears))

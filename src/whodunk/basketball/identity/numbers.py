@@ -7,7 +7,7 @@ NUMBERS = (*map(str, range(100)), "00")
 VOTE_WEIGHT = 4.0  # the most frames that a track is worth, since their errors are alike
 HALF_WEIGHT_S = 0.2  # of legible track, which earns half of that
 MAX_STEP_S = 0.2  # that one frame stands for
-DOUBT = 0.02  # that a frame shows another player's number
+FRAME_ERROR = 0.02  # the chance that a frame shows another player's number
 
 
 def _frequency(number: str) -> float:
@@ -23,7 +23,7 @@ PRIOR /= PRIOR.sum()
 
 def vote(probabilities: np.ndarray, steps_s: np.ndarray | float, trust: np.ndarray) -> np.ndarray:
     """The log-likelihood ratio of each number, from those [N, NUMBERS] of N frames."""
-    ratios = np.log(DOUBT + (1 - DOUBT) * probabilities / PRIOR)
+    ratios = np.log(FRAME_ERROR + (1 - FRAME_ERROR) * probabilities / PRIOR)
     weights = np.minimum(steps_s, MAX_STEP_S) * trust * probabilities.max(1)
     return np.asarray(VOTE_WEIGHT * weights @ ratios / (HALF_WEIGHT_S + weights.sum(-1)[..., None]))
 

@@ -111,9 +111,9 @@ def _torsos(tracks: Tracks, rows: np.ndarray, people: np.ndarray, frames: Frames
     return np.array(torsos)
 
 
-def _sides(tones: np.ndarray, crowd: np.ndarray, a_frame: float) -> np.ndarray:
+def _sides(tones: np.ndarray, crowd: np.ndarray, people_per_frame: float) -> np.ndarray:
     """About -1 for the darker kit and 1 for the lighter. A player on his own has neither."""
-    if a_frame < MIN_CROWD:
+    if people_per_frame < MIN_CROWD:
         return np.zeros(len(tones))
     dark, light = np.percentile(crowd, [20, 80])
     return np.asarray((2 * tones - dark - light) / max(light - dark, MIN_CONTRAST)).clip(-1.5, 1.5)
