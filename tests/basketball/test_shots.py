@@ -97,6 +97,13 @@ def test_a_scan_lists_no_slow_replay_and_nothing_away_from_a_rim():
     assert not found(replace(seen, rims=0 * seen.rims))
 
 
+def test_a_ball_that_stays_away_from_the_rim_is_likely_a_pass():
+    seen = play([2])
+    assert not Flight(link_tracks(seen), 2).stays_away
+    seen.rims[:, [0, 2]] += 200
+    assert Flight(link_tracks(seen), 2).stays_away
+
+
 def test_a_file_at_double_speed_has_the_same_flight():
     seen = play([2])
     fast = replace(seen, times_s=seen.times_s / 2, speed=2)

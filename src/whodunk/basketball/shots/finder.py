@@ -30,6 +30,7 @@ APART_S = 0.9  # between two releases; a tip can follow a miss that soon
 PEAK_S = 0.25  # the frames this near to a peak belong to it
 PEAK_AREA_S = 0.3  # under the curve of a certain shot, as the network is trained
 MIN_CONFIDENCE, MIN_CONFIDENCE_NEAR = 0.35, 0.08  # less will do where a user says there is a shot
+BLOCKED = 0.5  # what is left of the confidence where the ball stays away from the rim
 NETWORK_SHARE = 0.5  # of the evidence for a class, beside that of the flight
 MIN_CERTAINTY = 0.5, 0.6  # of the action and the outcome. Below it they are left unknown.
 WITHIN_S = 3.0  # of a rough time
@@ -119,7 +120,7 @@ class ShotFinder:
         classes, outcome = self.network.classes.numpy(), self.network.outcome.numpy()
         return Shot(
             time_s,
-            sure,
+            sure * (BLOCKED if flight.stays_away else 1),
             softmax(flight.class_signs() @ classes + NETWORK_SHARE * np.log(actions + 1e-9)),
             float(softmax(flight.outcome_signs() @ outcome)[1]),
             flight.shows_rim,

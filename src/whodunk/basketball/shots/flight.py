@@ -50,6 +50,16 @@ class Flight:
         return bool((self.tracks.seen.rims[during, 4] > MIN_RIM_SCORE).any())
 
     @property
+    def stays_away(self) -> bool:
+        """Whether the ball is watched for a whole flight and never nears the rim, as in a pass."""
+        takes = self.tracks.seen.takes
+        during = (self.after_s > -0.1) & (self.after_s < 2) & (takes == takes[self.release])
+        is_watched = self.after_s[during].max(initial=0) > 1.8 and self.sighted[during].mean() > 0.8
+        return bool(
+            is_watched and self.shows_rim and self.distances[during & self.sighted].min() > 1
+        )
+
+    @property
     def is_slowed(self) -> bool:
         """Whether the ball clearly flies as in a slow replay."""
         end_s = np.nan_to_num(self.descent_s, nan=1.5)
