@@ -156,3 +156,14 @@ def test_the_files_of_a_shard_that_is_gone_are_not_read(court, monkeypatch):
     write_shards(court.results, {"a": ["a"], "b": ["b"]})
     write_csv(FOUND.assign(time_s=[0.3, 3.4]), court.results / "shots/short-000000.csv")
     assert on_the_page(open_session(court, find_shots=True)) == before
+
+
+def test_the_roster_names_the_players_on_the_page(court):
+    sheet = "video,time_s,action,team,number\nb.mp4,1,dunk,light,7\nb.mp4,1.3,dunk,reds,9\n"
+    (court.folder / "events.csv").write_text(sheet)
+    session = open_session(court)
+    roster = "team,kit,number,player\nReds,light,7,Ann Lee\nReds,,9,Bea Ray\n"
+    (court.folder / "roster.csv").write_text(roster)
+    session.refresh()
+    named = [(shot["team"], shot["player"]) for shot in queue_of(session) if shot["game"] == "b"]
+    assert sorted(named) == [("Reds", "Ann Lee"), ("Reds", "Bea Ray")]

@@ -14,11 +14,12 @@ import pandas as pd
 from whodunk.apps.annotate.clips import Clip, uncut_clip
 from whodunk.apps.annotate.labels import COLUMNS, VideoLabels
 from whodunk.apps.annotate.results import Results
-from whodunk.apps.annotate.shots import Shot, list_shots, match_clips, nearest
+from whodunk.apps.annotate.shots import SHOWN, Shot, list_shots, match_clips, nearest
 from whodunk.apps.annotate.viewer import Viewer
 from whodunk.errors import UserError
 from whodunk.grounding.clip_settings import ClipSettings
-from whodunk.io.sheets import Sheets, read_sheets, reread_events
+from whodunk.grounding.merging import filled
+from whodunk.io.sheets import Sheets, read_sheets, reread_events, roster
 from whodunk.io.sheets.edit import Snapshot, read_content
 from whodunk.project.sports import BUILT_IN_ACTIONS
 
@@ -49,7 +50,8 @@ class Review:
 
     footage: Footage
     sheets: Sheets  # its boxes are out of date for the videos that have `labels`
-    videos_content: bytes | None
+    contents: Mapping[Path, bytes | None]  # of the sheets that the page never writes
+    lineups: Mapping[str, roster.Lineup]  # by game, if there is a roster
     boxes: Snapshot
     events: Snapshot
     videos: Mapping[str, Any]  # their rows of videos.csv
@@ -59,17 +61,20 @@ class Review:
     @classmethod
     def read(cls, data: Path, footage: Footage, earlier: Self | None = None) -> Self:
         """Row ids start anew here, so all that holds one is replaced together."""
-        videos_content = read_content(data / "videos.csv")
+        contents = {data / name: read_content(data / name) for name in ("videos.csv", roster.FILE)}
         seen = {name: read_content(data / name) for name in ("boxes.csv", "events.csv")}
         sheets = read_sheets(data, BUILT_IN_ACTIONS)
         boxes, events = (_snapshot(data / name, content) for name, content in seen.items())
         videos = {row.video: row for row in sheets.videos.itertuples()}
-        review = cls(footage, sheets, videos_content, boxes, events, videos)
+        games = list(dict.fromkeys(sheets.videos.game))
+        listed = roster.project_roster(sheets.folder, games)
+        lineups = {game: listed.lineup(game) for game in games} if listed else {}
+        review = cls(footage, sheets, contents, lineups, boxes, events, videos)
         return review._with_shots(earlier.labels if earlier else {})
 
     def is_current(self) -> bool:
-        seen = {self.sheets.folder / "videos.csv": self.videos_content}
-        seen |= {sheet.path: sheet.content for sheet in (self.boxes, self.events)}
+        seen = {sheet.path: sheet.content for sheet in (self.boxes, self.events)}
+        seen |= self.contents
         return all(read_content(path) == content for path, content in seen.items())
 
     def with_boxes(self, boxes: Snapshot, video: str, labels: VideoLabels) -> Self:
@@ -94,6 +99,10 @@ class Review:
         shots, labels = dict[Clip, Shot](), {}
         for game, videos in games.items():
             listed = list_shots(videos, rows[game], self.footage.results)
+            if lineup := self.lineups.get(game):
+                listed = [
+                    replace(s, details=filled(lineup.named(s.details), SHOWN)) for s in listed
+                ]
             for video, run in itertools.groupby(listed, lambda shot: shot.video):
                 clipped = self._clipped(video, list(run))
                 shots |= clipped

@@ -2,8 +2,10 @@
 
 import os
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -61,6 +63,15 @@ class Lineup:
         if len(teams) != 1:
             return "", ""
         return teams[0], self.players[teams[0]].get(number, "")
+
+    def named(self, event: Mapping[str, Any]) -> dict[str, Any]:
+        """An event with the names that its kit, or its team, and its number have here."""
+        team, number = event.get("team", ""), event.get("number", "")
+        if team in ("", *OTHER_KIT):
+            team = self.names(team, number)[0] or team
+        team = {cells.name_key(name): name for name in self.kits}.get(cells.name_key(team), team)
+        player = event.get("player") or self.players.get(team, {}).get(number, "")
+        return {**event, "team": team, "player": player}
 
     def _teams(self, kit: str) -> list[str]:
         if kit and (wearing := [team for team, worn in self.kits.items() if worn == kit]):
