@@ -4,6 +4,7 @@ import pytest
 
 from whodunk.errors import UserError
 from whodunk.grounding.events import list_events
+from whodunk.grounding.merging import merge_events
 from whodunk.io.sheets import read_sheets
 from whodunk.io.sheets.roster import Lineup
 from whodunk.io.video.write import write_video
@@ -134,3 +135,22 @@ def test_a_roster_names_found_and_given_shooters(tmp_path):
 def test_an_event_that_is_struck_out_leaves_its_neighbour(tmp_path):
     events = listed(tmp_path, "video,time_s,action,drop\nv.mp4,1,layup,1\nv.mp4,1.3,dunk,\n")
     assert events[["action", "status"]].values.tolist() == [["dunk", "kept"], ["layup", "dropped"]]
+
+
+def typed_row(**cells):
+    usual = {"row": 2, "video": "a", "play_id": "", "drop": False}
+    return usual | dict.fromkeys(["time_s", "within_s"], float("nan")) | cells
+
+
+def test_another_player_does_not_keep_the_logged_number():
+    play = {"play_id": "1", "video": "a", "time_s": 5.0, "player": "Ann", "number": "23"}
+    for player, number in [("Bea", ""), ("Ann", "23")]:
+        (event,) = merge_events([typed_row(play_id="1", player=player)], [play], [], {})
+        assert (event["player"], event["number"]) == (player, number)
+
+
+def test_an_exact_row_wins_over_a_rough_one_in_either_order():
+    rows = [typed_row(time_s=5.3, player="Ann"), typed_row(time_s=6, within_s=2, player="Bea")]
+    for ordered in (rows, rows[::-1]):
+        events = merge_events(ordered, None, [], {("a", 6): {"time_s": 5.0}})
+        assert [(e["time_s"], e["player"]) for e in events if not e["reason"]] == [(5.3, "Ann")]

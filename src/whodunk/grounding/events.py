@@ -11,7 +11,7 @@ from whodunk.errors import raise_together
 from whodunk.grounding.merging import Row, index_placed, merge_events
 from whodunk.io.sheets import Sheets
 from whodunk.io.sheets.columns import DETAILS
-from whodunk.io.sheets.roster import OTHER_KIT, Lineup
+from whodunk.io.sheets.roster import Lineup
 from whodunk.io.video.read import Video
 
 COLUMNS = [
@@ -51,7 +51,7 @@ def list_events(
         index_placed(_rows(placed)),
         drops_unplaced=placed is not None,
     )
-    merged = [_named(event, lineup) if lineup else event for event in merged]
+    merged = [lineup.named(event) if lineup else event for event in merged]
     events = pd.DataFrame(merged, columns=COLUMNS)
     text = events.columns.drop(NUMBERS)
     events[text] = events[text].astype(object).fillna("")
@@ -120,12 +120,3 @@ def _clock_of(shot: Row) -> Row:
         f"{minutes:.0f}:{seconds:02.0f}" if seconds % 1 == 0 else f"{minutes:.0f}:{seconds:04.1f}"
     )
     return {"period": str(shot["period"]), "clock": clock}
-
-
-def _named(event: Row, lineup: Lineup) -> Row:
-    """With the names that its kit, or its team, and its number have in the roster."""
-    team, number = event.get("team", ""), event.get("number", "")
-    if team in ("", *OTHER_KIT):
-        team = lineup.names(team, number)[0] or team
-    player = event.get("player") or lineup.players.get(team, {}).get(number, "")
-    return event | {"team": team, "player": player}

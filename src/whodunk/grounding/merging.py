@@ -88,6 +88,8 @@ def _corrected(play: Row, row: Row) -> Row:
     """A play of the log, under the row that names its id. `row` is empty if none does."""
     typed, is_timed = row.get("typed", {}), not math.isnan(row.get("time_s", math.nan))
     event = play | typed | {"source": "log", "known_s": play["time_s"], "is_timed": is_timed}
+    if typed.get("player", play.get("player")) != play.get("player"):
+        event["number"] = typed.get("number", "")  # the log's is that of the other player
     if is_timed:
         event |= {"video": row["video"], "time_s": row["time_s"], "confidence": math.nan}
     if not play.get("wanted", True):
@@ -108,10 +110,11 @@ def _corrected(play: Row, row: Row) -> Row:
 def _with_rows(known: list[Row], rows: list[Row]) -> list[Row]:
     """A row at the moment of another event replaces it, and keeps what else was known of it.
 
-    Exact times in the sheet never replace one another, however near they are.
+    Exact times in the sheet never replace one another, however near they are. They replace
+    rough ones, wherever those stand in the sheet.
     """
     events, replaceable = list(known), [event for event in known if not event.get("is_timed")]
-    for row in rows:
+    for row in sorted(rows, key=lambda row: not row["seen"]):
         if math.isnan(row["time_s"]):
             events.append(row | {"reason": "events.csv gives no time"})
             continue
