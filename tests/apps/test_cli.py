@@ -27,7 +27,7 @@ def test_an_option_of_one_value_cannot_be_repeated(command, option):
 def test_the_arguments_of_run_pass_on_whole(monkeypatch):
     passed = []
     monkeypatch.setattr(
-        "whodunk.project.launch.run_workflow", lambda typed, _: passed.extend(typed)
+        "whodunk.project.launch.run_workflow", lambda typed, _, brief: passed.extend(typed)
     )
     arguments = ["--quiet", "rules", "--quiet", "host"]
     CliRunner().invoke(app, ["run", *arguments], catch_exceptions=False)

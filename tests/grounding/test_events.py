@@ -81,7 +81,7 @@ def listed(folder, sheet, plays="", **known):
     write_video(folder / "v.mp4", np.zeros((10, 16, 16, 3), np.uint8), 1)
     (folder / "videos.csv").write_text(f"video,split,game,plays\nv.mp4,train,g,{plays}\n")
     (folder / "events.csv").write_text(sheet)
-    return list_events(read_sheets(folder), "g", **known).fillna("")
+    return list_events(read_sheets(folder), "g", **known).astype(object).fillna("")
 
 
 def test_rows_correct_add_and_drop_found_shots(tmp_path):

@@ -34,7 +34,7 @@ def test_it_ends_in_a_report_with_or_without_shots_and_takes_corrections(tmp_pat
     )
     assert project.jobs()["find_shots"] == 1
     assert [len(g) for g in json.loads((results / "shards.json").read_text()).values()] == [8, 1]
-    events = pd.read_csv(results / "events.csv", dtype={"period": str}).fillna("")
+    events = pd.read_csv(results / "events.csv", dtype={"period": str}).astype(object).fillna("")
     assert events.time_s.tolist() == pytest.approx([first_s, second_s], abs=0.3)
     assert events[["status", "player", "period"]].values.tolist() == [
         ["kept", "Ann", "2"],

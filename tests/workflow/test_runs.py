@@ -84,7 +84,7 @@ def ending(run):
 
 
 def notes(project):
-    paths = sorted(project.folder.glob("results/*.json"))
+    paths = sorted(p for p in project.folder.glob("results/*.json") if p.stem != "shards")
     return [json.loads(path.read_text()) for path in paths]
 
 
