@@ -1,5 +1,6 @@
 """Find who did it in sports video, from weak labels."""
 
+import gc
 import os
 import sys
 
@@ -9,3 +10,6 @@ os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
 sys.modules.setdefault("openvino_telemetry", None)  # type: ignore[arg-type]
 # Without huge pages, faulting in each large tensor takes a fifth of a convolutional network's time.
 os.environ.setdefault("THP_MEM_ALLOC_ENABLE", "1")
+# In a job of the workflow, searching for garbage would take a sixth of the imports.
+if "WHODUNK_RUN" in os.environ:
+    gc.set_threshold(50_000)

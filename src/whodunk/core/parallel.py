@@ -20,11 +20,12 @@ def thread_count() -> int:
 
 
 def side_by_side(
-    work: Callable[[Item], Result], items: Iterable[Item], total: int = MAX_AT_ONCE
+    work: Callable[[Item], Result], items: Iterable[Item], total: int = MAX_AT_ONCE, ahead: int = 0
 ) -> Iterator[Result]:
     """`map` on a few of the `total` items at once. Where torch is loaded, they share its threads.
 
     Cores then never wait for each other after a small layer, nor a GPU for the CPU's part.
+    `ahead` more items wait their turn, so that the workers go on while the caller is busy.
     """
     threads = thread_count()
     workers = min(threads, MAX_AT_ONCE, max(total, 1))
@@ -33,7 +34,7 @@ def side_by_side(
     try:
         for item in items:
             started.append(pool.submit(work, item))
-            if len(started) > workers:
+            if len(started) > workers + ahead:
                 yield started.popleft().result()
         while started:
             yield started.popleft().result()

@@ -28,6 +28,7 @@ from whodunk.vision.frames import (
 )
 from whodunk.vision.observations import COLOUR_DIM, MAX_BALLS, MAX_PEOPLE, Observations
 
+AHEAD = 6  # frames, as decoding and tracking come in bursts
 NOBODY = {
     "boxes": np.zeros((MAX_PEOPLE, 4), np.float32),
     "scores": np.zeros(MAX_PEOPLE, np.float32),
@@ -59,7 +60,9 @@ class Observer:
             for number, part in enumerate(stretches)
             for frames in with_neighbours(self._sample(part))
         )
-        numbered = side_by_side(lambda task: (task[0], self._observe(*task[1:])), tasks)
+        numbered = side_by_side(
+            lambda task: (task[0], self._observe(*task[1:])), tasks, ahead=AHEAD
+        )
         for _, rows in itertools.groupby(numbered, key=lambda pair: pair[0]):
             yield Observations.join([row for _, row in rows])
 
@@ -77,7 +80,7 @@ class Observer:
                     recent.held.append(frames[1].source)
                 yield frames, number % detect_every == 0
 
-        return side_by_side(lambda task: self._observe(part, *task), tasks())
+        return side_by_side(lambda task: self._observe(part, *task), tasks(), ahead=AHEAD)
 
     def complete(self, seen: Observations, video: Video) -> Observations:
         """With the people and the rim of the frames that `stream` passed over."""

@@ -80,6 +80,7 @@ def options(
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # searching for garbage takes a sixth of torch's import
     atexit.register(gc.freeze)  # collecting torch's objects would hold up the exit for a second
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
