@@ -10,6 +10,7 @@ from whodunk.core.actions import find_action
 from whodunk.errors import UserError
 from whodunk.io.modelfile import read_header
 from whodunk.io.video.read import Video
+from whodunk.io.video.recent import RecentVideo
 from whodunk.io.video.write import write_video
 from whodunk.locate import events
 from whodunk.locate.actors import chosen_model, knows_shots, load_locator, locate_events
@@ -64,7 +65,7 @@ def locate_each(
         yield locate_tube(Path(video), Path(model), action)
         return
 
-    with Video(video) as footage:
+    with RecentVideo(video) as footage:
         locator = load_locator(model, config)
         if action:
             find_action(action, locator.classes)  # a wrong name stops before the long work

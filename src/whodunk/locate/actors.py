@@ -14,10 +14,12 @@ from whodunk.core.actions import action_key
 from whodunk.core.boxes import CORNERS
 from whodunk.core.progress import progress
 from whodunk.errors import UserError
-from whodunk.grounding.clips import sample_clip
+from whodunk.grounding.clips import sample_clip, window
+from whodunk.grounding.detect import CONTEXT_S
 from whodunk.grounding.framefile import ClipFrames
 from whodunk.grounding.shirts import Kits
 from whodunk.io.video.read import Video
+from whodunk.io.video.recent import RecentVideo
 from whodunk.locate.events import Request
 from whodunk.project.config import Config
 from whodunk.project.sports import SPORTS
@@ -65,7 +67,7 @@ def told_action(locator: "Locator", action: str) -> str | None:
 
 
 def locate_events(
-    locator: "Locator", footage: Video, events: Iterable[Request]
+    locator: "Locator", footage: RecentVideo, events: Iterable[Request]
 ) -> Iterator[pd.DataFrame]:
     """An event in a damaged stretch is left out with a warning, unless no event can be read."""
     fault, located, kits = None, False, Kits()
@@ -73,6 +75,9 @@ def locate_events(
         progress(events, len(events), "events located") if isinstance(events, Sized) else events
     ):
         try:
+            start_s, length_s = window(footage, event.time_s, locator.clips, event.speed)
+            margin_s = max(CONTEXT_S) / event.speed + 0.1  # it is sampled, and then watched
+            footage.hold(start_s - margin_s, start_s + length_s + margin_s)
             clip = sample_clip(footage, event.time_s, locator.clips, event.speed)
         except UserError as error:
             log.warning("The event at %g s has no rows: %s", event.time_s, fault := error)
