@@ -17,7 +17,7 @@ REAL_DATA = Path(__file__).resolve().parents[2] / "shared" / "data"
 WHODUNK = str(Path(sys.executable).with_name("whodunk"))
 LAUNCHERS = {
     "snakemake": [sys.executable, "-m", "snakemake", *snakemake_arguments([])],
-    "whodunk": [WHODUNK, "run"],
+    "whodunk": [WHODUNK, "run", "--snakemake-output"],
 }
 
 

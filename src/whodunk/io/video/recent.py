@@ -7,7 +7,7 @@ from pathlib import Path
 
 from whodunk.io.video.read import SLACK_S, Frame, Video
 
-MAX_FRAMES, MAX_PIXELS = 200, 4e8  # that are held; the pixels take 600 MB
+MAX_FRAMES, MAX_PIXELS = 200, 3e8  # that are held; the pixels take 450 MB
 
 
 class RecentVideo(Video):
