@@ -7,6 +7,8 @@ min_version("9.27")
 
 include: "workflow/rules/common.smk"
 include: "workflow/rules/sources.smk"
+include: "workflow/rules/shot_inputs.smk"
+include: "workflow/rules/study_inputs.smk"
 include: "workflow/rules/weights.smk"
 include: "workflow/rules/demo.smk"
 include: "workflow/rules/plays.smk"

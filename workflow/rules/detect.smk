@@ -1,19 +1,8 @@
-from whodunk.vision.detection.settings import DETR, SHIPPED
+from whodunk.vision.detection.settings import DETR
 
 TRAINING = CONFIG.detect.training
 LABELS = settings(TRAINING)["labels"]
 LABEL_FILES = source_folders(LABELS)
-
-
-def detector_files(model):
-    """The input that holds a detector's weights, and a function for the parameter that stamps it."""
-    if model.endswith(".safetensors"):
-        return [Path(model).expanduser()], model_file(Path(model).expanduser())
-    # The shipped one is covered by the digest of the code.
-    return [] if model == SHIPPED else [weights(model)], lambda wildcards: {}
-
-
-DETECTORS = {study: detector_files(each.detect.model) for study, each in STUDIES.configs.items()}
 
 
 rule detect_players:

@@ -4,14 +4,6 @@ if GAMES and CONFIG.experiments and not CONFIG.model:
     TARGETS += tables("experiments")
 
 
-def compared_files(wildcards):
-    files = {"plans": [f"{R}/{study}grounding/plan.json" for study in STUDIES.named.values()]}
-    for number, study in enumerate(STUDIES.named.values()):
-        files[f"features_{number}"] = shard_files(STUDIES.stage(study, "features"))
-        files[f"gains_{number}"] = [f"{R}/{study}grounding/gains/{v}.h5" for v in CONFIG.compare]
-    return files
-
-
 rule compare_experiments:
     input:
         unpack(compared_files),

@@ -1,13 +1,3 @@
-BACKBONES = {
-    study: [weights(each.features.backbone)] if each.features.backbone else []
-    for study, each in STUDIES.configs.items()
-}
-
-
-def study_features(wildcards):
-    return shard_files(STUDIES.stage(wildcards.study, "features"))
-
-
 rule extract_features:
     input:
         frames=R / "frames/{games}.h5",

@@ -16,24 +16,6 @@ wildcard_constraints:
     variant="|".join(VARIANTS),
 
 
-def if_finetuned(value, otherwise):
-    return lambda wildcards: value if config_of(wildcards).grounding.finetune else otherwise
-
-
-def finetuning_inputs(wildcards):
-    needs = {"frames": shard_files("frames"), "weights": BACKBONES[wildcards.study]}
-    return if_finetuned(needs, dict.fromkeys(needs, []))(wildcards)
-
-
-stamps_of(CONFIG.methods.values())
-
-
-def method_files(wildcards):
-    """Snakemake itself follows a method's file that a rule makes, such as predictions.csv."""
-    given = {n: p for n, p in CONFIG.methods.items() if model_file(p)(wildcards)}
-    return source_files(given)
-
-
 # The plan holds the boxes of the supervised clips, and training reads no others.
 rule plan_runs:
     input:

@@ -16,7 +16,7 @@ rule render_table:
         runtime=5,
         gpu=0,
     params:
-        label=lambda w: f"{w.study}{w.name}".removeprefix("experiments/").replace("/", "-"),
+        label=lambda w: "-".join([*Path(w.study).parts[1:], w.name]),
         code=code_of("render_table"),
     script:
         "../scripts/render_table.py"
