@@ -70,14 +70,13 @@ def in_openvino(graph: Path, path: str | Path, kind: str) -> Run:
         thread_count(),
         threading.Lock(),
     )
-    settings = {
+    settings: dict[str, Any] = {
         "INFERENCE_NUM_THREADS": threads,
         "NUM_STREAMS": min(threads, MAX_AT_ONCE),
         "ENABLE_CPU_PINNING": False,  # other jobs share the cores
-        "INFERENCE_PRECISION_HINT": "bf16"
-        if "BF16" in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES")
-        else "f32",
     }
+    if "BF16" not in core.get_property("CPU", "OPTIMIZATION_CAPABILITIES"):
+        settings["INFERENCE_PRECISION_HINT"] = "f32"  # ARM would take fp16, which is untried
 
     @lru_cache(MAX_SHAPES)
     def compiled(shape: tuple[int, ...]) -> tuple[Any, threading.local]:
