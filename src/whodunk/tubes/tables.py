@@ -43,7 +43,7 @@ def proposal_table(study: TubeResults) -> Table:
         "IoU of the best proposal with each true tube, by action and method.",
         {"data": study.data, "videos with boxes": len(study.boxed), "videos": len(study.videos)},
         notes + [PERSON_NOTE] * ("person" in study.methods),
-    )
+    ).with_best(np.s_[row, :] for row in range(len(study.actions) + 1))
 
 
 def precision_table(study: TubeResults) -> Table:
@@ -51,7 +51,8 @@ def precision_table(study: TubeResults) -> Table:
         _heading(variant): _with_mean(study, 100 * study.precisions(variant, 0.2).iloc[0], "mAP")
         for variant in study.predictions
     }
-    return _test_table(study, columns, "Average precision at tube IoU 0.2, in percent.", 1)
+    table = _test_table(study, columns, "Average precision at tube IoU 0.2, in percent.", 1)
+    return table.with_best(np.s_[row, :] for row in range(len(table.frame)))
 
 
 def msero_table(study: TubeResults) -> Table:
@@ -87,19 +88,18 @@ def comparison_table(study: TubeResults, seed: int) -> Table:
     frame = pd.DataFrame(map(pd.Series, rows.values()), pd.Index(rows, name="model"), dtype=float)
     frame.columns = pd.MultiIndex.from_product([measures, ["", "low", "high"]])
     notes = [
-        "Low and high bound a 95% bootstrap interval over the test videos.",
         "A model with another tube keeps its class scores: only its choice of tube is replaced.",
-        "The published figures are on the paper's UCF-Sports test set, and are not comparable with "
-        "those of any other videos.",
     ]
     return Table(
         frame,
-        "Video-mAP and classification accuracy in percent, with baselines and published results.",
+        "Video-mAP and classification accuracy in percent. Low and high bound a 95% bootstrap "
+        "interval over the test videos. The published figures are on the paper's UCF-Sports test "
+        "set, and are not comparable with those of any other videos.",
         _about(study),
         _test_notes(study) + notes,
         decimals=1,
         sections=sections,
-    )
+    ).with_best(np.s_[: sections[0], column] for column in range(0, frame.shape[1], 3))
 
 
 def _baselines(
