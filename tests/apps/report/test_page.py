@@ -69,6 +69,11 @@ def resize(page, width):
 
 def boxed_shirt(page, view):
     """The colour on the screen in the middle of the one box that a view shows."""
+    if page.find_elements("css selector", "video"):  # its boxes are drawn anew after each seek
+        until(page, "!document.querySelector('video').seeking")
+        page.execute_async_script(
+            "requestAnimationFrame(() => requestAnimationFrame(arguments[0]))"
+        )
     (box,) = (r for r in page.find_elements("css selector", f"{view} rect") if r.is_displayed())
     page.execute_script("arguments[0].scrollIntoView({block: 'center'})", box)
     page.execute_script("return arguments[0].decode()", find(page, f"{view} img"))
