@@ -9,6 +9,10 @@ def top_centres(boxes: np.ndarray) -> np.ndarray:
     return np.stack([centres(boxes)[..., 0], boxes[..., 1]], -1)
 
 
+def bottom_centres(boxes: np.ndarray) -> np.ndarray:
+    return np.stack([centres(boxes)[..., 0], boxes[..., 3]], -1)
+
+
 def sizes(boxes: np.ndarray) -> np.ndarray:
     """Widths and heights, never negative."""
     return np.maximum(boxes[..., 2:] - boxes[..., :2], 0)

@@ -24,6 +24,7 @@ Row = dict[str, Any]
 COLUMNS = ["video", "time_s", "action", "made", "confidence", "team", "number", *CORNERS]
 COLUMNS += ["player", "box_confidence"]
 MAX_GAP_S = 0.2  # from the release to the frame of its box
+REUSE_S = 0.65 / RATE_HZ  # a frame of the scan this near to a moment stands for it
 NOBODY = Lineup({}, {})
 
 
@@ -34,12 +35,12 @@ class ShotLister:
         self.scoreboard = config.align.scoreboard
 
     def scan(self, path: str | Path, lineup: Lineup = NOBODY) -> Iterator[Row]:
-        with Video(path) as video, RecentVideo(path, 0.65 / RATE_HZ) as recent:
+        with Video(path) as video, RecentVideo(path, REUSE_S) as recent:
             for shot in live_shots(self.finder.scan(video, recent), video, self.scoreboard):
                 yield self._row(shot, recent, lineup)
 
     def near(self, path: str | Path, time_s: float, within_s: float) -> Row | None:
-        with Video(path) as video, RecentVideo(path, 0.65 / RATE_HZ) as recent:
+        with Video(path) as video, RecentVideo(path, REUSE_S) as recent:
             shot = self.finder.near(video, time_s, within_s, recent)
             return self._row(shot, recent, NOBODY) if shot else None
 

@@ -126,14 +126,14 @@ def _search(footage: ClockedVideo, shots: pd.DataFrame, settings: AlignSettings)
     with Video(footage.path) as video:
         groups = _neighbours(windows)
         for group in progress(groups, len(groups), "plays"):
-            releases = find_releases(
+            releases = _find_releases(
                 video, shots.action[group].tolist(), [windows[r] for r in group], speed
             )
             for row, release in zip(group, releases, strict=True):
                 yield {"row": row, **_verdict(release, releases, settings)}
 
 
-def find_releases(
+def _find_releases(
     video: Video, actions: list[str], windows: list[Window], speed: float
 ) -> list[Release]:
     parts = (Stretch(video, *ends_s, speed) for ends_s in _stretches(windows, speed))

@@ -14,7 +14,7 @@ from whodunk.basketball.shots.smoothing import (
     rim_centres,
     velocity,
 )
-from whodunk.core.boxes import centres, sizes, transform
+from whodunk.core.boxes import bottom_centres, sizes, transform
 from whodunk.vision.tracks import Tracks
 
 MAX_FLIGHT_S = 2.4
@@ -118,8 +118,7 @@ class Flight:
 
     def _pace(self) -> float:
         """Of the players before the release. They stand still for a free throw."""
-        boxes = self.tracks.boxes
-        feet = np.stack([centres(boxes)[..., 0], boxes[..., 3]], -1)
+        feet = bottom_centres(self.tracks.boxes)
         speeds = np.tanh(np.linalg.norm(velocity(self.tracks, feet), axis=-1) / self.unit)
         weights = self.tracks.scores**2 * ((self.after_s > -1.5) & (self.after_s < 0))
         return float((weights * speeds).sum() / weights.sum()) if weights.any() else np.nan

@@ -15,7 +15,7 @@ from whodunk.basketball.shots.smoothing import (
     rim_centres,
     velocity,
 )
-from whodunk.core.boxes import sizes, top_centres
+from whodunk.core.boxes import bottom_centres, sizes, top_centres
 from whodunk.vision.tracks import Tracks
 
 RATE_HZ = 15
@@ -54,8 +54,7 @@ def _signals(tracks: Tracks) -> list[np.ndarray]:
         *(_bell(np.add(to_rim, [0, down]) / [0.1, 0.15]) for down in (-0.25, 0, 0.25, 0.5)),
     ]
 
-    tops = top_centres(tracks.boxes)
-    feet = np.stack([tops[..., 0], tracks.boxes[..., 3]], -1)
+    tops, feet = top_centres(tracks.boxes), bottom_centres(tracks.boxes)
     detected = np.minimum(scores / 0.3, 1) * has_ball
     holds = [
         detected * _bell(((ball - tops) / unit - [0, y]) / reach) for y, reach in HOLDS.items()
